@@ -1,0 +1,106 @@
+"""Recipes: TOML files that say which parts a model has and how it is trained."""
+
+import dataclasses
+import tomllib
+import typing
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any, TypeVar
+
+from causemine.extractor.errors import ExtractorError
+
+RECIPES = Path(__file__).parent / "recipes"
+Section = TypeVar("Section")
+
+
+@dataclass(frozen=True)
+class Encoder:
+    name: str
+    window: int = 192
+    dropout: float = 0.1
+    freeze_words: bool = True
+    gates: tuple[int, ...] = ()
+    early_exit: int = 0
+
+
+@dataclass(frozen=True)
+class EncoderShape:
+    """What the pretrained encoder turned out to be. A model folder records it beside the recipe."""
+
+    vocabulary: int
+    width: int
+    inner: int
+    heads: int
+    layers: int
+    epsilon: float
+
+
+@dataclass(frozen=True)
+class Heads:
+    """A size of 0 leaves that part out."""
+
+    lstm_size: int = 0
+    attention_heads: int = 0
+    attention_head_size: int = 8
+    pair_size: int = 0
+    dropout: float = 0.1
+    trim_articles: bool = True
+
+
+@dataclass(frozen=True)
+class Training:
+    seed: int = 0
+    epochs: int = 3
+    batch_tokens: int = 1000
+    encoder_rate: float = 1.5e-4
+    head_rate: float = 1e-3
+    crf_rate: float = 1e-2
+    warmup: float = 0.04
+    weight_decay: float = 0.01
+    early_exit_weight: float = 0.4
+    gate_weight: float = 0.5
+    pair_weight: float = 2.0
+    held_out: int = 0
+
+
+@dataclass(frozen=True)
+class Recipe:
+    encoder: Encoder
+    heads: Heads = field(default_factory=Heads)
+    training: Training = field(default_factory=Training)
+
+
+def load_recipe(name_or_path: str | Path) -> Recipe:
+    built_in = {path.stem: path for path in sorted(RECIPES.glob("*.toml"))}
+    path = built_in.get(str(name_or_path), Path(name_or_path))
+    if not path.is_file():
+        raise ExtractorError(f"unknown recipe {str(name_or_path)!r}: give a TOML file or one of {', '.join(built_in)}")
+    try:
+        return parse_section(Recipe, tomllib.loads(path.read_text(encoding="utf-8-sig")))
+    except ValueError as error:
+        raise ExtractorError(f"recipe {path}: {error}") from None
+
+
+def parse_section(kind: type[Section], table: Any) -> Section:
+    """Build a settings dataclass from parsed TOML or JSON, naming any key or value that does not fit."""
+    name, types = kind.__name__.lower(), typing.get_type_hints(kind)
+    if not isinstance(table, dict):
+        raise ValueError(f"[{name}] must be a table")
+    for key in table.keys() - types.keys():
+        raise ValueError(f"unknown setting {key!r} in [{name}]; the settings are {', '.join(types)}")
+    try:
+        return kind(**{key: _parse_value(types[key], key, value) for key, value in table.items()})
+    except TypeError as error:
+        raise ValueError(f"[{name}] is incomplete: {error}") from None
+
+
+def _parse_value(kind: Any, key: str, value: Any) -> Any:
+    if dataclasses.is_dataclass(kind):
+        return parse_section(typing.cast(type, kind), value)
+    if typing.get_origin(kind) is tuple and isinstance(value, list):
+        return tuple(_parse_value(typing.get_args(kind)[0], key, item) for item in value)
+    if type(value) is not kind and (type(value), kind) != (int, float):
+        raise ValueError(f"{key} = {value!r} must be of type {kind.__name__}")
+    if kind in (int, float) and value < 0:
+        raise ValueError(f"{key} = {value!r} must not be negative")
+    return value

@@ -1,0 +1,83 @@
+"""Sentences to word pieces, held in flat arrays so that nothing loops over tokens in Python."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import chain
+
+import numpy as np
+from numpy.typing import NDArray
+from tokenizers import Tokenizer
+
+Ints = NDArray[np.int64]
+Bools = NDArray[np.bool_]
+Floats = NDArray[np.float32]
+
+
+@dataclass(frozen=True, slots=True)
+class Batch:
+    """Padded rows of pieces, each between its two marker tokens, and where each word's first piece stands."""
+
+    ids: Ints  # [rows, pieces]
+    piece_mask: Bools
+    words: Ints  # [rows, words]
+    word_mask: Bools
+
+
+class Tokeniser:
+    def __init__(self, tokenizer: Tokenizer) -> None:
+        self.tokenizer = tokenizer
+        vocabulary = tokenizer.get_vocab()
+        self.opening, self.closing = vocabulary["[CLS]"], vocabulary["[SEP]"]
+        self.starts_word = np.ones(len(vocabulary), dtype=bool)
+        self.starts_word[[index for piece, index in vocabulary.items() if piece.startswith("##")]] = False
+        # A user's text may spell out "[SEP]"; it stays text.
+        tokenizer.encode_special_tokens = True
+
+    def pieces(self, sentences: Sequence[str]) -> tuple[Ints, Ints]:
+        """All sentences' piece ids end to end, and the `len(sentences) + 1` bounds between them."""
+        rows = [row.ids for row in self.tokenizer.encode_batch_fast(sentences, add_special_tokens=False)]
+        bounds = np.cumsum([0, *map(len, rows)])
+        return np.fromiter(chain.from_iterable(rows), np.int64, bounds[-1]), bounds
+
+    def word_offsets(self, sentences: Sequence[str]) -> Iterator[Ints]:
+        """For each sentence, its words' code point ranges as [words, 2]."""
+        for row in self.tokenizer.encode_batch(sentences, add_special_tokens=False):
+            offsets = np.array(row.offsets, dtype=np.int64).reshape(-1, 2)
+            first = self.starts_word[row.ids]
+            yield np.stack([offsets[first, 0], offsets[np.roll(first, -1), 1]], axis=1)
+
+    def batch(self, ids: Ints, starts: Ints, ends: Ints) -> Batch:
+        """The rows `ids[start:end]`, none of them empty."""
+        lengths = (ends - starts)[:, None]
+        place = np.arange(lengths.max() + 2)
+        inside = (place >= 1) & (place <= lengths)
+        rows = np.where(inside, ids[np.clip(starts[:, None] + place - 1, 0, len(ids) - 1)], self.closing)
+        rows[:, 0] = self.opening
+        first = inside & self.starts_word[rows]
+        counts = first.sum(axis=1)
+        words = np.argsort(~first, axis=1, kind="stable")[:, : counts.max()]
+        return Batch(rows, place <= lengths + 1, words, np.arange(counts.max()) < counts[:, None])
+
+    def windows(self, ids: Ints, size: int) -> list[tuple[int, int]]:
+        """Ranges of at most `size` pieces that cover one sentence, overlap by half and start at words."""
+        if len(ids) <= size:
+            return [(0, len(ids))]
+        cuts = np.append(np.flatnonzero(self.starts_word[ids]), len(ids))
+        ranges, first = [], 0
+        while True:
+            start = int(cuts[first])
+            last = max(int(np.searchsorted(cuts, start + size, "right")) - 1, first + 1)
+            ranges.append((start, min(int(cuts[last]), start + size)))
+            if last == len(cuts) - 1:
+                return ranges
+            first = min(int(np.searchsorted(cuts, start + size // 2)), last)
+
+
+def batches_by_budget(lengths: Ints, budget: int) -> Iterator[Ints]:
+    """Group ascending `lengths` into runs of positions whose padded size stays within the budget."""
+    start = 0
+    while start < len(lengths):
+        reach = lengths[start : start + max(budget // max(int(lengths[start]), 1), 1)]
+        count = max(int((reach * np.arange(1, len(reach) + 1) <= budget).sum()), 1)
+        yield np.arange(start, start + count)
+        start += count

@@ -1,0 +1,79 @@
+"""Labelled sentences as the network sees them: windows of pieces, with tags and claims counted in words."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from causemine.extractor.claim import RELATIONS, SIDES, STATUSES, LabelledSentence, Span
+from causemine.extractor.evaluation.matching import counts_as_word
+from causemine.extractor.scheme.tags import roles_of, spans_to_tags
+from causemine.extractor.tokens import Batch, Ints, Tokeniser, batches_by_budget
+
+SORTED_TOGETHER = 2000
+
+
+@dataclass(frozen=True, slots=True)
+class Example:
+    ids: Ints
+    tags: Ints
+    claims: Ints  # [claims, 8]: cause start and end, effect start and end, relation, status, two vague sides
+    counted: Ints  # before each word, how many words count in matching spans
+
+    @property
+    def has_claim(self) -> bool:
+        return bool((self.claims[:, 6:].sum(axis=1) == 0).any())
+
+
+def word_span(offsets: Ints, span: Span) -> Span:
+    """The words that a range of code points touches."""
+    first, last = np.searchsorted(offsets[:, 1], span.start, "right"), np.searchsorted(offsets[:, 0], span.end)
+    return Span(int(first), int(last))
+
+
+def make_examples(sentences: Sequence[LabelledSentence], tokeniser: Tokeniser, window: int) -> Iterator[Example]:
+    texts = [sentence.text for sentence in sentences]
+    all_ids, bounds = tokeniser.pieces(texts)
+    for index, (sentence, offsets) in enumerate(zip(sentences, tokeniser.word_offsets(texts), strict=True)):
+        ids = all_ids[bounds[index] : bounds[index + 1]]
+        if not len(ids):
+            continue
+        counted = np.cumsum([0, *(counts_as_word(sentence.text[start:end]) for start, end in offsets.tolist())])
+        rows = [
+            [
+                *word_span(offsets, claim.cause_span),
+                *word_span(offsets, claim.effect_span),
+                RELATIONS.index(claim.relation),
+                STATUSES.index(claim.status),
+                *(side in claim.vague for side in SIDES),
+            ]
+            for claim in sentence.claims
+        ]
+        claims = np.array(rows, dtype=np.int64).reshape(-1, 8)
+        claims = claims[(claims[:, 0] < claims[:, 1]) & (claims[:, 2] < claims[:, 3])]
+        words_before = np.cumsum([0, *tokeniser.starts_word[ids]])
+        for start, end in tokeniser.windows(ids, window - 2):
+            first, last = words_before[start], words_before[end]
+            inside = claims[((claims[:, :4] >= first) & (claims[:, :4] <= last)).all(axis=1)]
+            inside[:, :4] -= first
+            roles = roles_of((Span(*row[:2]), Span(*row[2:4])) for row in inside.tolist())
+            yield Example(ids[start:end], spans_to_tags(roles, last - first), inside, counted[first : last + 1])
+
+
+def plan_epoch(examples: Sequence[Example], budget: int, random: np.random.Generator) -> list[Ints]:
+    """Shuffled batches of indices. Rows of like length go together, so that little is padding."""
+    lengths = np.array([len(example.ids) + 2 for example in examples])
+    order, batches = random.permutation(len(examples)), []
+    for start in range(0, len(order), SORTED_TOGETHER):
+        group = order[start : start + SORTED_TOGETHER]
+        group = group[np.argsort(lengths[group], kind="stable")]
+        batches += [group[batch] for batch in batches_by_budget(lengths[group], budget)]
+    return [batches[index] for index in random.permutation(len(batches))]
+
+
+def collate(examples: Sequence[Example], tokeniser: Tokeniser) -> tuple[Batch, Ints]:
+    bounds = np.cumsum([0, *(len(example.ids) for example in examples)])
+    batch = tokeniser.batch(np.concatenate([example.ids for example in examples]), bounds[:-1], bounds[1:])
+    tags = np.zeros_like(batch.words)
+    tags[batch.word_mask] = np.concatenate([example.tags for example in examples])
+    return batch, tags

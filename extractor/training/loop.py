@@ -1,0 +1,95 @@
+"""The optimiser's loop. Stopped at any moment, it carries on from its checkpoint to the same weights."""
+
+import hashlib
+import time
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+import torch
+from tqdm import tqdm
+
+from causemine.extractor.errors import ExtractorError
+from causemine.extractor.recipe import Recipe, Training
+from causemine.extractor.tokens import Tokeniser
+from causemine.extractor.training.examples import Example, collate, plan_epoch
+from causemine.extractor.training.objective import Objective
+
+CHECKPOINT_SECONDS = 120
+
+
+@dataclass
+class Position:
+    epoch: int = 0
+    batch: int = 0
+    fingerprint: str = ""  # of the recipe and of the examples that training has drawn on so far
+
+
+def fit(
+    objective: Objective, recipe: Recipe, epochs: Sequence[Sequence[Example]], tokeniser: Tokeniser, checkpoint: Path
+) -> None:
+    """Train on each epoch's examples in turn."""
+    settings, device = recipe.training, objective.crf.transitions.device
+    optimiser = _optimiser(objective, settings)
+    peaks = [group["lr"] for group in optimiser.param_groups]
+    position = Position()
+    if checkpoint.exists():
+        saved = torch.load(checkpoint, map_location=device, weights_only=True)
+        position = Position(**saved["position"])
+        if position.fingerprint != _fingerprint(recipe, epochs[: position.epoch + 1]):
+            raise ExtractorError(f"{checkpoint.parent} was begun with another recipe or other data: choose a new --out")
+        objective.load_state_dict(saved["weights"])
+        optimiser.load_state_dict(saved["optimiser"])
+
+    def save() -> None:
+        state = {"weights": objective.state_dict(), "optimiser": optimiser.state_dict(), "position": vars(position)}
+        torch.save(state, partial := checkpoint.with_suffix(".partial"))
+        partial.replace(checkpoint)
+
+    objective.train()
+    saved_at = time.monotonic()
+    for epoch in range(position.epoch, len(epochs)):
+        plan = plan_epoch(epochs[epoch], settings.batch_tokens, np.random.default_rng([settings.seed, epoch]))
+        done = position.batch if epoch == position.epoch else 0
+        position = Position(epoch, done, _fingerprint(recipe, epochs[: epoch + 1]))
+        label, losses = f"epoch {epoch + 1}/{len(epochs)}", []
+        for indices in (bar := tqdm(plan[done:], label, len(plan), initial=done, unit="batch", mininterval=2)):
+            progress = (epoch + (position.batch + 0.5) / len(plan)) / len(epochs)
+            for group, peak in zip(optimiser.param_groups, peaks, strict=True):
+                group["lr"] = peak * min(progress / max(settings.warmup, 1e-9), (1 - progress) / (1 - settings.warmup))
+            # Seeding each step makes dropout independent of where a run was resumed.
+            torch.manual_seed(hash((settings.seed, epoch, position.batch)))
+            examples = [epochs[epoch][index] for index in indices]
+            loss = objective(examples, *collate(examples, tokeniser))
+            loss.backward()
+            torch.nn.utils.clip_grad_norm_(objective.parameters(), 5.0)
+            optimiser.step()
+            optimiser.zero_grad()
+            position.batch += 1
+            losses.append(loss.item())
+            bar.set_postfix(loss=f"{np.mean(losses[-200:]):.2f}", refresh=False)
+            if time.monotonic() - saved_at > CHECKPOINT_SECONDS:
+                save()
+                saved_at = time.monotonic()
+        save()
+    objective.eval()
+
+
+def _optimiser(objective: Objective, settings: Training) -> torch.optim.Optimizer:
+    tagger = objective.tagger
+    parts = [
+        (tagger.encoder.parameters(), settings.encoder_rate),
+        ([*tagger.gates.parameters(), *tagger.exits.parameters()], settings.head_rate),
+        (objective.crf.parameters(), settings.crf_rate),
+    ]
+    groups = [{"params": [p for p in parameters if p.requires_grad], "lr": rate} for parameters, rate in parts]
+    return torch.optim.AdamW(groups, betas=(0.9, 0.98), weight_decay=settings.weight_decay, fused=True)
+
+
+def _fingerprint(recipe: Recipe, epochs: Sequence[Sequence[Example]]) -> str:
+    digest = hashlib.sha256(repr(recipe).encode())
+    for examples in epochs:
+        for example in examples:
+            digest.update(example.ids.tobytes() + example.claims.tobytes())
+    return digest.hexdigest()
