@@ -1,0 +1,1 @@
+"""The command line: thin functions over the extractor, the pipeline and the graph."""
