@@ -44,7 +44,6 @@ class Heads:
     attention_head_size: int = 8
     pair_size: int = 0
     dropout: float = 0.1
-    trim_articles: bool = True
 
 
 @dataclass(frozen=True)
@@ -64,17 +63,51 @@ class Training:
 
 
 @dataclass(frozen=True)
+class Decoding:
+    """How claims are read off a trained network. Changing these does not restart training."""
+
+    all_pairs: bool = False
+    trim_articles: bool = True
+    word_gate: bool = False
+    gate_recall: tuple[float, ...] = ()
+    precision: float = 0.0
+    fast_gate_recall: tuple[float, ...] = ()
+    fast_precision: float = 0.0
+
+
+@dataclass(frozen=True)
 class Recipe:
     encoder: Encoder
     heads: Heads = field(default_factory=Heads)
     training: Training = field(default_factory=Training)
+    decoding: Decoding = field(default_factory=Decoding)
+
+    def __post_init__(self) -> None:
+        training, decoding = self.training, self.decoding
+        if not (training.epochs and training.batch_tokens and training.warmup < 1):
+            raise ValueError("epochs and batch_tokens must be above 0, and warmup below 1")
+        if max(self.encoder.dropout, self.heads.dropout) >= 1 or 0 in self.encoder.gates:
+            raise ValueError("dropout must be below 1, and gates stand after layer 1 or later")
+        if self.heads.pair_size % 4 or (decoding.all_pairs and not self.heads.pair_size):
+            raise ValueError("pair_size must be a multiple of 4, and above 0 for all_pairs")
+        if max(decoding.precision, decoding.fast_precision, *decoding.gate_recall, *decoding.fast_gate_recall) > 1:
+            raise ValueError("a precision or a gate's recall cannot be above 1")
+
+    def stops(self, depth: int) -> list[int]:
+        """The depths at which the encoder pauses on its way to the exit at `depth`, that one included."""
+        return sorted(stop for stop in {*self.encoder.gates, self.encoder.early_exit, depth} if 0 < stop <= depth)
 
 
-def load_recipe(name_or_path: str | Path) -> Recipe:
+def find_recipe(name_or_path: str | Path) -> Path:
     built_in = {path.stem: path for path in sorted(RECIPES.glob("*.toml"))}
     path = built_in.get(str(name_or_path), Path(name_or_path))
     if not path.is_file():
         raise ExtractorError(f"unknown recipe {str(name_or_path)!r}: give a TOML file or one of {', '.join(built_in)}")
+    return path
+
+
+def load_recipe(name_or_path: str | Path) -> Recipe:
+    path = find_recipe(name_or_path)
     try:
         return parse_section(Recipe, tomllib.loads(path.read_text(encoding="utf-8-sig")))
     except ValueError as error:

@@ -1,5 +1,7 @@
 """Sentences to word pieces, held in flat arrays so that nothing loops over tokens in Python."""
 
+import re
+from array import array
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import chain
@@ -11,6 +13,10 @@ from tokenizers import Tokenizer
 Ints = NDArray[np.int64]
 Bools = NDArray[np.bool_]
 Floats = NDArray[np.float32]
+
+MOST_KNOWN_WORDS = 400_000
+# The tokenizer would join the words around some spaces that str.split breaks at, and refuses lone surrogates.
+UNREADABLE = re.compile(r"[^\S ]|[\ud800-\udfff]")
 
 
 @dataclass(frozen=True, slots=True)
@@ -30,33 +36,48 @@ class Tokeniser:
         self.opening, self.closing = vocabulary["[CLS]"], vocabulary["[SEP]"]
         self.starts_word = np.ones(len(vocabulary), dtype=bool)
         self.starts_word[[index for piece, index in vocabulary.items() if piece.startswith("##")]] = False
+        self.starts_word[[self.opening, self.closing]] = False
         # A user's text may spell out "[SEP]"; it stays text.
         tokenizer.encode_special_tokens = True
+        self._known: dict[str, bytes] = {}
 
     def pieces(self, sentences: Sequence[str]) -> tuple[Ints, Ints]:
         """All sentences' piece ids end to end, and the `len(sentences) + 1` bounds between them."""
-        rows = [row.ids for row in self.tokenizer.encode_batch_fast(sentences, add_special_tokens=False)]
-        bounds = np.cumsum([0, *map(len, rows)])
-        return np.fromiter(chain.from_iterable(rows), np.int64, bounds[-1]), bounds
+        # Text repeats its words, so looking each up costs a fraction of tokenising it again.
+        words = list(map(str.split, sentences))
+        if len(self._known) > MOST_KNOWN_WORDS:
+            self._known = {}
+        known = self._known
+        new = list(set(chain.from_iterable(words)).difference(known))
+        encoded = self.tokenizer.encode_batch_fast(_plain(new), add_special_tokens=False)
+        for word, row in zip(new, encoded, strict=True):
+            known[word] = array("i", row.ids).tobytes()
+        rows = [b"".join(map(known.__getitem__, sentence)) for sentence in words]
+        ids = np.frombuffer(b"".join(rows), np.int32)
+        return ids.astype(np.int64), np.cumsum([0, *map(len, rows)]) // ids.itemsize
 
     def word_offsets(self, sentences: Sequence[str]) -> Iterator[Ints]:
         """For each sentence, its words' code point ranges as [words, 2]."""
-        for row in self.tokenizer.encode_batch(sentences, add_special_tokens=False):
+        for row in self.tokenizer.encode_batch(_plain(sentences), add_special_tokens=False):
             offsets = np.array(row.offsets, dtype=np.int64).reshape(-1, 2)
             first = self.starts_word[row.ids]
             yield np.stack([offsets[first, 0], offsets[np.roll(first, -1), 1]], axis=1)
 
-    def batch(self, ids: Ints, starts: Ints, ends: Ints) -> Batch:
-        """The rows `ids[start:end]`, none of them empty."""
+    def pad(self, ids: Ints, starts: Ints, ends: Ints) -> tuple[Ints, Bools]:
+        """The rows `ids[start:end]` between their markers, and which places are not padding."""
         lengths = (ends - starts)[:, None]
         place = np.arange(lengths.max() + 2)
-        inside = (place >= 1) & (place <= lengths)
-        rows = np.where(inside, ids[np.clip(starts[:, None] + place - 1, 0, len(ids) - 1)], self.closing)
+        rows = np.where(place <= lengths, ids.take(starts[:, None] + place - 1, mode="clip"), self.closing)
         rows[:, 0] = self.opening
-        first = inside & self.starts_word[rows]
+        return rows, place <= lengths + 1
+
+    def batch(self, ids: Ints, starts: Ints, ends: Ints) -> Batch:
+        """None of the rows may be empty."""
+        rows, mask = self.pad(ids, starts, ends)
+        first = self.starts_word[rows]
         counts = first.sum(axis=1)
         words = np.argsort(~first, axis=1, kind="stable")[:, : counts.max()]
-        return Batch(rows, place <= lengths + 1, words, np.arange(counts.max()) < counts[:, None])
+        return Batch(rows, mask, words, np.arange(counts.max()) < counts[:, None])
 
     def windows(self, ids: Ints, size: int) -> list[tuple[int, int]]:
         """Ranges of at most `size` pieces that cover one sentence, overlap by half and start at words."""
@@ -71,6 +92,10 @@ class Tokeniser:
             if last == len(cuts) - 1:
                 return ranges
             first = min(int(np.searchsorted(cuts, start + size // 2)), last)
+
+
+def _plain(texts: Sequence[str]) -> list[str]:
+    return [text if text.isprintable() else UNREADABLE.sub(" ", text) for text in texts]
 
 
 def batches_by_budget(lengths: Ints, budget: int) -> Iterator[Ints]:

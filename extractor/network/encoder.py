@@ -8,7 +8,7 @@ from causemine.extractor.recipe import Encoder, EncoderShape
 
 
 class Dropout(nn.Dropout):
-    """Cuts four draws from each 64-bit random number: on a CPU, torch's own dropout takes a tenth of a training step."""
+    """Cuts four draws from each 64-bit random number: on a CPU, torch's own dropout takes a tenth of a step."""
 
     def forward(self, states: Tensor) -> Tensor:
         if not self.training:

@@ -27,7 +27,7 @@ class Gate(nn.Module):
 
 
 class Exit(nn.Module):
-    """From the encoder's states to each word's state and tag scores. `pairs` reads those states."""
+    """From the encoder's state at each word's first piece to the words' states, which `pairs` reads, and tag scores."""
 
     def __init__(self, width: int, settings: Heads) -> None:
         super().__init__()
@@ -44,8 +44,8 @@ class Exit(nn.Module):
         self.tags = nn.Linear(width, len(TAGS))
         self.pairs = PairClassifier(width, settings.pair_size, settings.dropout) if settings.pair_size else None
 
-    def forward(self, states: Tensor, words: Tensor, mask: Tensor) -> tuple[Tensor, Tensor]:
-        states = self.dropout(states[torch.arange(words.shape[0], device=words.device)[:, None], words])
+    def forward(self, states: Tensor, mask: Tensor) -> tuple[Tensor, Tensor]:
+        states = self.dropout(states)
         for layer in self.context:
             states = layer(states, mask)
         return states, self.tags(states).float()
@@ -57,7 +57,7 @@ class Tagger(nn.Module):
     def __init__(self, recipe: Recipe, shape: EncoderShape) -> None:
         super().__init__()
         exits = sorted({recipe.encoder.early_exit, shape.layers} - {0})
-        self.depths = sorted({*exits, *recipe.encoder.gates})
+        self.depths = recipe.stops(shape.layers)
         self.encoder = Bert(shape, recipe.encoder)
         self.gates = nn.ModuleDict({str(depth): Gate(shape.width) for depth in recipe.encoder.gates})
         self.exits = nn.ModuleDict({str(depth): Exit(shape.width, recipe.heads) for depth in exits})

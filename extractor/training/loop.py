@@ -88,7 +88,7 @@ def _optimiser(objective: Objective, settings: Training) -> torch.optim.Optimize
 
 
 def _fingerprint(recipe: Recipe, epochs: Sequence[Sequence[Example]]) -> str:
-    digest = hashlib.sha256(repr(recipe).encode())
+    digest = hashlib.sha256(repr((recipe.encoder, recipe.heads, recipe.training)).encode())
     for examples in epochs:
         for example in examples:
             digest.update(example.ids.tobytes() + example.claims.tobytes())

@@ -36,10 +36,8 @@ class Objective(nn.Module):
 
     def forward(self, examples: Sequence[Example], batch: Batch, tags: Ints) -> Tensor:
         device, tagger = self.crf.transitions.device, self.tagger
-        ids, piece_mask, words, word_mask, true_tags, has_claim = (
-            torch.as_tensor(array, device=device)
-            for array in (batch.ids, batch.piece_mask, batch.words, batch.word_mask, tags, [e.has_claim for e in examples])
-        )  # fmt: skip
+        arrays = (batch.ids, batch.piece_mask, batch.words, batch.word_mask, tags, [e.has_claim for e in examples])
+        ids, piece_mask, words, word_mask, true_tags, has_claim = (torch.as_tensor(a, device=device) for a in arrays)
         states, loss = tagger.encoder.embed(ids), torch.zeros((), device=device)
         for first, depth in zip([0, *tagger.depths], tagger.depths, strict=False):
             with torch.autocast(device.type, torch.bfloat16, enabled=_has_bfloat16(device)):
@@ -51,7 +49,7 @@ class Objective(nn.Module):
             if str(depth) not in tagger.exits:
                 continue
             exit_ = tagger.exits[str(depth)]
-            word_states, emissions = exit_(states, words, word_mask)
+            word_states, emissions = exit_(states[torch.arange(len(words), device=device)[:, None], words], word_mask)
             exit_loss = -self.crf(emissions, true_tags, word_mask, reduction="sum")
             if exit_.pairs is not None:
                 guessed = viterbi(np, emissions.detach().cpu().numpy(), batch.word_mask, self.transitions())

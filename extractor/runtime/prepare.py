@@ -1,0 +1,65 @@
+"""The CPU's share of tagging on any device: tokenise, cut long sentences into windows, apply the word gate."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+from threadpoolctl import ThreadpoolController
+from tokenizers import Tokenizer
+
+from causemine.extractor.model import TOKENIZER, Model, damaged, open_model
+from causemine.extractor.tokens import Floats, Ints, Tokeniser, batches_by_budget
+from causemine.extractor.weights import Weights, expand, load_weights
+from causemine.extractor.word_gate import WordGate, neighbourhoods
+
+GATE_BATCH_TOKENS = 2048
+
+
+@dataclass(frozen=True, slots=True)
+class Prepared:
+    """The windows that go to the encoder, shortest first. Most sentences are one window."""
+
+    sentences: Sequence[str]
+    ids: Ints  # every sentence's pieces, end to end
+    bounds: Ints  # of the sentences in `ids`
+    windows: Ints  # [windows, 5]: sentence, start and end in `ids`, and the stretch whose claims it reports
+    gate_logits: Floats
+
+
+class Preparer:
+    def __init__(self, model: str | Path | Model = "default", *, gate: bool = True, weights: Weights | None = None):
+        self.model = open_model(model)
+        try:
+            self.tokeniser = Tokeniser(Tokenizer.from_file(str(self.model.folder / TOKENIZER)))
+        except Exception as error:  # tokenizers raises nothing narrower
+            raise damaged(self.model.folder / TOKENIZER, error) from None
+        self._threshold = self.model.tuning.gates.get("0") if gate else None
+        if self._threshold is not None:
+            weights = weights or load_weights(self.model.folder)
+            self._gate = WordGate(*(expand(weights, f"word_gate.{part}") for part in WordGate._fields))
+            self._pools = ThreadpoolController()
+
+    def prepare(self, sentences: Sequence[str]) -> Prepared:
+        ids, bounds = self.tokeniser.pieces(sentences)
+        windows = self._windows(ids, bounds)
+        windows = windows[np.argsort(windows[:, 2] - windows[:, 1], kind="stable")]
+        logits = np.zeros(len(windows), dtype=np.float32)
+        if self._threshold is not None:
+            with self._pools.limit(limits=1, user_api="blas"):  # its threads would spin on other workers' cores
+                for group in batches_by_budget(windows[:, 2] - windows[:, 1], GATE_BATCH_TOKENS):
+                    rows, mask = self.tokeniser.pad(ids, windows[group, 1], windows[group, 2])
+                    logits[group] = self._gate.logits(np, neighbourhoods(rows), mask)
+            windows, logits = windows[logits >= self._threshold], logits[logits >= self._threshold]
+        return Prepared(sentences, ids, bounds, windows, logits)
+
+    def _windows(self, ids: Ints, bounds: Ints) -> Ints:
+        size, starts, ends = self.model.recipe.encoder.window - 2, bounds[:-1], bounds[1:]
+        whole = np.stack([np.arange(len(starts)), starts, ends, starts, ends], axis=1)
+        windows = [whole[(starts < ends) & (ends - starts <= size)]]
+        for sentence, start, end, *_ in whole[ends - starts > size].tolist():
+            ranges = start + np.array(self.tokeniser.windows(ids[start:end], size))
+            # Each claim is left to the window that sees most on both sides of it.
+            handovers = [start, *(ranges[1:, 0] + ranges[:-1, 1]) // 2, end]
+            windows.append(np.column_stack([np.full(len(ranges), sentence), ranges, handovers[:-1], handovers[1:]]))
+        return np.concatenate(windows)

@@ -1,0 +1,64 @@
+"""Fit an exit's confidence, threshold and gates on sentences that the network was not trained on."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+from sklearn.linear_model import LogisticRegression
+
+from causemine.extractor.claim import Claim, LabelledSentence
+from causemine.extractor.evaluation.matching import match_claims
+from causemine.extractor.extractor import Extractor
+from causemine.extractor.model import Model, Tuning
+from causemine.extractor.runtime.claims import make_claims
+from causemine.extractor.runtime.confidence import read_pairs
+
+FEWEST_OF_EACH = 30  # right and wrong claims; with fewer, the fit would be noise
+OPEN = -1e9
+
+
+def tune(model: Model, held_out: Sequence[LabelledSentence], gate_recall: Sequence[float], precision: float) -> Tuning:
+    """`gate_recall` is, for each gate from the bottom up, the share of right claims reaching it that it must pass."""
+    untuned, recipe = model.tuning, model.recipe
+    depths = [0] * recipe.decoding.word_gate + [
+        depth for depth in sorted(recipe.encoder.gates) if depth < untuned.depth
+    ]
+    depths = depths[: len(gate_recall)]
+    model = replace(model, tuning=replace(untuned, gates={str(depth): OPEN for depth in depths}))
+    extractor = Extractor(model, device="cpu")
+    prepared = extractor.preparer.prepare([sentence.text for sentence in held_out])
+    if not (pairs := extractor.cascade.run(prepared)):
+        return untuned
+    readings = read_pairs(pairs)
+    found: dict[int, dict[int, Claim]] = defaultdict(dict)
+    for number, pair, claim in make_claims(model, extractor.preparer.tokeniser, prepared, pairs, readings):
+        if not claim.vague:
+            found[number][pair] = claim
+    indices, is_right = [], []
+    for number, guesses in found.items():
+        labels = [claim for claim in held_out[number].claims if not claim.vague]
+        hits = {match.guess for match in match_claims(labels, list(guesses.values()))}
+        indices += guesses
+        is_right += [place in hits for place in range(len(guesses))]
+    right = np.array(is_right)
+    if min(right.sum(), len(right) - right.sum()) < FEWEST_OF_EACH:
+        return untuned
+
+    features = np.column_stack([values[indices] for values in readings.features.values()])
+    weights = LogisticRegression(C=3, fit_intercept=False, max_iter=1000).fit(features, right).coef_[0]
+    calibration = dict(zip(readings.features, weights.round(4).tolist(), strict=True))
+    confidence = readings.confidence(calibration)[indices]
+    threshold = _threshold(confidence, precision)
+    gates, reaching = {}, pairs.gate_logits[indices][right & (confidence >= threshold)]
+    for place, (depth, recall) in enumerate(zip(depths, gate_recall, strict=False)):
+        gates[str(depth)] = least = round(float(np.quantile(reaching[:, place], 1 - recall)), 3)
+        reaching = reaching[reaching[:, place] >= least - 1e-3]
+    return Tuning(untuned.depth, gates, calibration, threshold)
+
+
+def _threshold(confidence: np.ndarray, precision: float) -> float:
+    """The lowest at which the mean confidence, a steadier guide than the hits, reaches the wanted precision."""
+    ranked = np.sort(confidence)[::-1]
+    enough = np.cumsum(ranked) / np.arange(1, len(ranked) + 1) >= precision
+    return 0.0 if enough.all() else float(np.floor(100 * ranked[max(int(enough.sum()) - 1, 0)]) / 100)

@@ -1,0 +1,51 @@
+"""Train the word gate."""
+
+from collections.abc import Sequence
+
+import numpy as np
+import torch
+from torch import Tensor, nn
+from torch.nn import functional
+from tqdm import tqdm
+
+from causemine.extractor.tokens import Tokeniser
+from causemine.extractor.training.examples import Example, collate, plan_epoch
+from causemine.extractor.weights import quantise
+from causemine.extractor.word_gate import SPREAD, WordGate, neighbourhoods
+
+SIZE, FILTERS, HIDDEN = 16, 96, 32
+EPOCHS, BATCH_TOKENS, RATE = 3, 4000, 6e-3
+
+
+def fit_word_gate(words: Tensor, examples: Sequence[Example], tokeniser: Tokeniser, seed: int) -> dict[str, np.ndarray]:
+    """Each piece's vector is computed from the encoder's `words`, so what is learnt of one carries over to its kin."""
+    torch.manual_seed(seed)
+    words = functional.layer_norm(words.detach().cpu(), words.shape[1:])
+    narrow = nn.Sequential(nn.Dropout(0.1), nn.Linear(words.shape[1], 96), nn.GELU(), nn.Linear(96, SIZE))
+    filters, hidden, output = nn.Linear(SPREAD * SIZE, FILTERS), nn.Linear(FILTERS, HIDDEN), nn.Linear(HIDDEN, 1, False)
+
+    def gate(table: Tensor) -> WordGate:
+        return WordGate(table, filters.weight.T, filters.bias, hidden.weight.T, hidden.bias, output.weight[0])
+
+    random = np.random.default_rng(seed)
+    plan = [batch for _ in range(EPOCHS) for batch in plan_epoch(examples, BATCH_TOKENS, random)]
+    optimiser = torch.optim.AdamW(nn.ModuleList([narrow, filters, hidden, output]).parameters(), RATE, weight_decay=0.1)
+    schedule = torch.optim.lr_scheduler.LinearLR(optimiser, 1.0, 0.0, len(plan))
+    for indices in tqdm(plan, "word gate", unit="batch", mininterval=2):
+        chosen = [examples[index] for index in indices]
+        batch, _ = collate(chosen, tokeniser)
+        used, ids = np.unique(batch.ids, return_inverse=True)
+        around, mask = (
+            torch.from_numpy(neighbourhoods(ids.reshape(batch.ids.shape))),
+            torch.from_numpy(batch.piece_mask),
+        )
+        logits = gate(narrow(words[used])).logits(torch, around, mask)
+        truth = torch.tensor([example.has_claim for example in chosen], dtype=torch.float32)
+        (functional.binary_cross_entropy_with_logits(logits, truth, reduction="sum") / 100).backward()
+        optimiser.step()
+        optimiser.zero_grad()
+        schedule.step()
+    weights: dict[str, np.ndarray] = {}
+    for part, values in gate(narrow.eval()(words))._asdict().items():
+        weights |= quantise(f"word_gate.{part}", values.detach().contiguous().numpy())
+    return weights
