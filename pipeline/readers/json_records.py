@@ -1,0 +1,123 @@
+"""JSON Lines, and JSON arrays or indented objects, which are streamed too."""
+
+import json
+import re
+from collections.abc import Iterator
+from itertools import count
+from typing import IO, Any
+
+from causemine.pipeline.documents import Document, ReadOptions, Reject
+from causemine.pipeline.readers.fields import to_document
+from causemine.pipeline.readers.limits import MAX_DEPTH, MAX_RECORD, TOO_DEEP, TOO_LARGE, UnreadableError
+from causemine.pipeline.readers.source import BLOCK, Source
+
+_DECODER = json.JSONDecoder(strict=False)  # a raw tab or line break in a string is still text
+_NEXT_TOKEN = re.compile(r"[^\s,\ufeff]")
+_NOT_UTF8 = "the record is not valid UTF-8; name the file's encoding with --encoding, such as windows-1252"
+
+
+def read_json_lines(source: Source) -> Iterator[Document | Reject]:
+    for number, line in source.lines(json.detect_encoding(source.head)):
+        if line is None:
+            yield Reject(number, TOO_LARGE)
+        elif line := line.strip():
+            try:
+                value = _DECODER.decode(line.removesuffix(","))
+            except RecursionError:
+                yield Reject(number, TOO_DEEP)
+            except ValueError as error:
+                yield Reject(number, _invalid(error))
+            else:
+                yield _document(number, value, line, source.options)
+
+
+def read_json(source: Source) -> Iterator[Document | Reject]:
+    numbers = count(1)
+    with source.open_text(json.detect_encoding(source.head)) as stream:
+        for value, written in _values(stream):
+            records = _wrapped_records(value, written, source.options)
+            if records is None:
+                yield _document(next(numbers), value, written, source.options)
+            else:
+                yield from (to_document(next(numbers), record, source.options) for record in records)
+
+
+def _values(stream: IO[str]) -> Iterator[tuple[Any, str]]:
+    """The top-level values, with an array's items in place of the array, each with its JSON."""
+    buffer, at, in_array = "", 0, False
+    while True:
+        token = _NEXT_TOKEN.search(buffer, at)
+        if token is None:
+            buffer, at = stream.read(BLOCK), 0
+            if buffer:
+                continue
+            if in_array:
+                raise EOFError
+            return
+        at = token.start()
+        if token[0] == "[]"[in_array]:
+            in_array, at = not in_array, at + 1
+            continue
+        try:
+            value, end = _DECODER.raw_decode(buffer, at)
+        except RecursionError:
+            raise UnreadableError(TOO_DEEP) from None
+        except ValueError as error:
+            held = len(buffer) - at
+            # A value that is only cut off by the buffer fails at its very end, or in an open string.
+            cut_off = "Unterminated" in str(error) or getattr(error, "pos", 0) > len(buffer) - 16
+            if cut_off and held > MAX_RECORD:
+                raise UnreadableError(f"{TOO_LARGE}; write the records as an array or as JSON Lines") from None
+            if not cut_off:
+                raise UnreadableError(_invalid(error, at)) from None
+            if not (more := stream.read(min(max(BLOCK, held), MAX_RECORD + 1 - held))):
+                raise EOFError from None
+            buffer, at = buffer[at:] + more, 0
+        else:
+            yield value, buffer[at:end]
+            at = end
+
+
+def _wrapped_records(value: Any, written: str, options: ReadOptions) -> list[dict[str, Any]] | None:
+    """The records in an API's envelope, such as {"count": 2, "results": [{"text": ...}, ...]}."""
+    if not isinstance(value, dict):
+        return None
+    lists = [
+        items
+        for items in value.values()
+        if isinstance(items, list) and items and all(isinstance(item, dict) for item in items)
+    ]
+    if len(lists) != 1 or _flaw(value, written) or isinstance(to_document(0, value, options), Document):
+        return None
+    return lists[0]
+
+
+def _document(position: int, value: Any, written: str, options: ReadOptions) -> Document | Reject:
+    if flaw := _flaw(value, written):
+        return Reject(position, flaw)
+    if isinstance(value, str):
+        return Document(position, str(position), value)
+    if isinstance(value, dict):
+        return to_document(position, value, options)
+    return Reject(position, f"the record is not a JSON object: {written[:40]!r}")
+
+
+def _flaw(value: Any, written: str) -> str | None:
+    if not written.isascii():
+        try:
+            written.encode()
+        except UnicodeEncodeError:
+            return _NOT_UTF8
+    level = [value]
+    for _ in range(MAX_DEPTH):
+        nested = (item.values() if isinstance(item, dict) else item for item in level if isinstance(item, dict | list))
+        level = [item for items in nested for item in items if isinstance(item, dict | list)]
+        if not level:
+            return None
+    return TOO_DEEP
+
+
+def _invalid(error: ValueError, start: int = 0) -> str:
+    if isinstance(error, json.JSONDecodeError):
+        return f"invalid JSON: {error.msg.removesuffix(' at')} at character {error.pos - start + 1} of the record"
+    return f"invalid JSON: {error}"

@@ -1,0 +1,12 @@
+"""What a reader refuses, so that no file can exhaust a worker. docs/inputs.md states these limits."""
+
+MAX_RECORD = 32 * 2**20  # characters or bytes in a line, row, XML record or page
+MAX_PDF = 256 * 2**20
+MAX_DEPTH = 256  # also libxml2's own limit
+
+TOO_LARGE = f"the record is larger than the limit of {MAX_RECORD >> 20} MB"
+TOO_DEEP = f"the record is nested deeper than the limit of {MAX_DEPTH} levels"
+
+
+class UnreadableError(Exception):
+    """A record, or the rest of a file, cannot be read. The message becomes the reject's reason."""

@@ -1,0 +1,124 @@
+"""An input file as bytes or as text, whatever its storage, compression and encoding."""
+
+import bz2
+import gzip
+import io
+import lzma
+import re
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from functools import cached_property
+from typing import IO, Any
+
+from causemine.pipeline.documents import ReadOptions
+from causemine.pipeline.readers.limits import MAX_RECORD, UnreadableError
+
+BLOCK = 2**16
+_COMPRESSED_ENDING = re.compile(r"\.(gz|gzip|bz2|xz|zst|zstd)$", re.IGNORECASE)
+_ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252")
+
+
+@dataclass(frozen=True)
+class Source:
+    """One input file, as a reader gets it."""
+
+    path: str
+    options: ReadOptions
+
+    @property
+    def name(self) -> str:
+        """The file's name without its folder and its compression ending."""
+        return _COMPRESSED_ENDING.sub("", re.split(r"[/\\]", self.path)[-1])
+
+    @contextmanager
+    def open(self) -> Iterator[IO[bytes]]:
+        """The decompressed bytes. Reading past the cut of a truncated file raises EOFError."""
+        from apache_beam.io.filesystem import CompressionTypes
+        from apache_beam.io.filesystems import FileSystems
+
+        # Beam's own decompression takes a truncated file for a whole one.
+        with FileSystems.open(self.path, compression_type=CompressionTypes.UNCOMPRESSED) as raw:
+            magic = raw.peek(10)[:10]
+            if len(magic) < 10 and _COMPRESSED_ENDING.search(self.path):
+                raise EOFError
+            with _decompress(raw, magic) as stream:
+                yield stream
+
+    @contextmanager
+    def open_text(self, encoding: str | None = None) -> Iterator[IO[str]]:
+        """The text, with every line ending as "\\n". A byte that does not decode becomes a lone surrogate."""
+        encoding = self.options.encoding or encoding or self._detect_encoding()
+        with self.open() as stream:
+            yield io.TextIOWrapper(stream, encoding, errors="surrogateescape")
+
+    @cached_property
+    def head(self) -> bytes:
+        """The first bytes, to tell the format by."""
+        blocks = self.blocks()
+        head = next(blocks, b"")
+        return head[:BLOCK]
+
+    def blocks(self) -> Iterator[bytes]:
+        """The bytes in blocks, with all that can be had before the damage in a damaged file."""
+        with self.open() as stream:
+            while block := stream.read1(BLOCK):  # type: ignore[attr-defined]
+                yield block
+
+    def read(self, limit: int = MAX_RECORD) -> bytes:
+        """All the bytes of a file that is a single record."""
+        with self.open() as stream:
+            content = stream.read(limit + 1)
+        if len(content) > limit:
+            raise UnreadableError(f"the file is larger than its format's limit of {limit >> 20} MB")
+        return content
+
+    def lines(self, encoding: str | None = None) -> Iterator[tuple[int, str | None]]:
+        """Numbered lines with their endings. One past the size limit is None, and is never held in memory."""
+        with self.open_text(encoding) as stream:
+            number = 0
+            while line := stream.readline(MAX_RECORD + 1):
+                number += 1
+                if len(line) <= MAX_RECORD:
+                    yield number, line.removeprefix("\ufeff")  # files joined with cat have a BOM in mid-file
+                    continue
+                while line and not line.endswith("\n"):
+                    line = stream.readline(BLOCK)
+                yield number, None
+
+    def _detect_encoding(self) -> str:
+        import chardet
+
+        found = chardet.detect(self._telling_sample(), include_encodings=_ENCODINGS, no_match_encoding="utf-8")
+        return found["encoding"] or "utf-8"
+
+    def _telling_sample(self) -> bytes:
+        """The first stretch that is not plain ASCII, since ASCII reads the same in UTF-8 and Windows-1252."""
+        sample = b""
+        try:
+            for block in self.blocks():
+                if sample or not block.isascii() or b"\0" in block:
+                    sample += block
+                if len(sample) > BLOCK:
+                    break
+        except Exception:  # the reader meets the damage again, after the documents before it
+            pass
+        return sample
+
+
+def _decompress(raw: IO[bytes], magic: bytes) -> Any:
+    if magic.startswith(b"\x1f\x8b"):
+        return gzip.GzipFile(fileobj=raw, mode="rb")
+    if re.match(rb"BZh[1-9](1AY&SY|\x17rE8P)", magic):
+        return bz2.BZ2File(raw)
+    if magic.startswith(b"\xfd7zXZ\0"):
+        return lzma.LZMAFile(raw)
+    if re.match(rb"\x28\xb5\x2f\xfd|[\x50-\x5f]\x2a\x4d\x18", magic):  # a frame, or pzstd's skippable frame
+        if sys.version_info >= (3, 14):
+            from compression import zstd
+        else:
+            from backports import zstd
+        # Large dumps are commonly packed with --long=31.
+        return zstd.ZstdFile(raw, options={zstd.DecompressionParameter.window_log_max: 31})
+    return raw
