@@ -71,12 +71,11 @@ def open_model(name: str | Path | Model = "default") -> Model:
     return Model(str(name), folder.resolve(), load_recipe(folder / RECIPE), shape, tuning)
 
 
-def write_settings(folder: Path, shape: EncoderShape, exits: dict[str, Tuning], figures: dict[str, object]) -> None:
+def write_settings(folder: Path, shape: EncoderShape, exits: dict[str, Tuning]) -> None:
     settings = {
         "format_version": FORMAT_VERSION,
         "shape": asdict(shape),
         "exits": {variant: asdict(tuning) for variant, tuning in exits.items()},
-        "held_out": figures,
     }
     (folder / SETTINGS).write_text(json.dumps(settings, indent=2) + "\n", encoding="utf-8")
 

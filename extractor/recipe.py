@@ -68,6 +68,7 @@ class Decoding:
 
     all_pairs: bool = False
     trim_articles: bool = True
+    skip_questions: bool = False
     word_gate: bool = False
     gate_recall: tuple[float, ...] = ()
     precision: float = 0.0

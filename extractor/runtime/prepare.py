@@ -14,6 +14,7 @@ from causemine.extractor.weights import Weights, expand, load_weights
 from causemine.extractor.word_gate import WordGate, neighbourhoods
 
 GATE_BATCH_TOKENS = 2048
+AFTER_THE_MARK = "!)]\"'”’ \t\r\n\xa0"
 
 
 @dataclass(frozen=True, slots=True)
@@ -37,12 +38,15 @@ class Preparer:
         self._threshold = self.model.tuning.gates.get("0") if gate else None
         if self._threshold is not None:
             weights = weights or load_weights(self.model.folder)
-            self._gate = WordGate(*(expand(weights, f"word_gate.{part}") for part in WordGate._fields))
+            self._gate = WordGate(*(expand(weights, f"word_gate.{part}").T.copy() for part in WordGate._fields))
             self._pools = ThreadpoolController()
 
     def prepare(self, sentences: Sequence[str]) -> Prepared:
         ids, bounds = self.tokeniser.pieces(sentences)
         windows = self._windows(ids, bounds)
+        if self.model.recipe.decoding.skip_questions:
+            asks = np.array([sentence.rstrip(AFTER_THE_MARK).endswith("?") for sentence in sentences], dtype=bool)
+            windows = windows[~asks[windows[:, 0]]]
         windows = windows[np.argsort(windows[:, 2] - windows[:, 1], kind="stable")]
         logits = np.zeros(len(windows), dtype=np.float32)
         if self._threshold is not None:

@@ -17,13 +17,14 @@ from causemine.extractor.recipe import find_recipe, load_recipe
 from causemine.extractor.runtime.backend import resolve_device
 from causemine.extractor.runtime.torch_backend import TorchBackend
 from causemine.extractor.tokens import Tokeniser
+from causemine.extractor.training.card import write_card
 from causemine.extractor.training.examples import Example, make_examples
 from causemine.extractor.training.loop import fit
 from causemine.extractor.training.objective import Objective
 from causemine.extractor.training.onnx_graphs import write_graphs
 from causemine.extractor.training.pretrained import load_pretrained
 from causemine.extractor.training.quantise import quantise_tagger
-from causemine.extractor.training.split import for_epoch, hold_out
+from causemine.extractor.training.split import for_epoch, hold_out, latest
 from causemine.extractor.training.tune import tune
 from causemine.extractor.training.word_gate import fit_word_gate
 
@@ -59,7 +60,9 @@ def train(
     (out / RECIPE).write_bytes(find_recipe(recipe_name).read_bytes())
     model = Model(str(out), out, recipe, shape, Tuning(shape.layers, {}, {}))
     write_network(model, objective.cpu(), epochs[-1], tokeniser)
-    write_tuning(model, objective, held_out)
+    exits, f1 = tune_exits(model, objective, held_out)
+    write_card(model, latest(training), len(held_out), f1)
+    write_settings(out, shape, exits)
     (out / CHECKPOINT).unlink()
     return open_model(out)
 
@@ -75,22 +78,24 @@ def write_network(model: Model, objective: Objective, examples: Sequence[Example
     write_graphs(tagger, model.shape, weights, model.folder / "graphs")
 
 
-def write_tuning(model: Model, objective: Objective, held_out: Sequence[LabelledSentence]) -> None:
-    """Tune each exit, and record its held-out F1 as shipped and without gates or quantisation."""
+def tune_exits(
+    model: Model, objective: Objective, held_out: Sequence[LabelledSentence]
+) -> tuple[dict[str, Tuning], dict[str, float]]:
+    """Each exit's tuning, and its held-out F1 as shipped and without gates or quantisation."""
     decoding, texts = model.recipe.decoding, [sentence.text for sentence in held_out]
     targets = {"default": (model.shape.layers, decoding.gate_recall, decoding.precision)}
     if early := model.recipe.encoder.early_exit:
         targets["fast"] = (early, decoding.fast_gate_recall, decoding.fast_precision)
-    exits, figures = {}, {"sentences": len(held_out), "seed": model.recipe.training.seed, "f1": (scores := {})}
+    exits, f1 = {}, {}
     for variant, (depth, gate_recall, precision) in targets.items():
         print(f"tuning {variant} on {len(held_out)} held-out sentences", file=sys.stderr)
         exits[variant] = tune(replace(model, tuning=Tuning(depth, {}, {})), held_out, gate_recall, precision)
         tuned = replace(model, tuning=exits[variant])
         unquantised = TorchBackend(objective.tagger, objective.transitions(), depth, "cpu")
-        for name, backend in ((variant, None), (f"{variant}_unquantised_ungated", unquantised)):
+        for name, backend in ((variant, None), (f"{variant}, unquantised and ungated", unquantised)):
             extractor = Extractor(tuned, device="cpu", gate=backend is None, backend=backend)
-            scores[name] = round(count_matches(held_out, extractor.extract(texts)).f1, 4)
-    write_settings(model.folder, model.shape, exits, figures)
+            f1[name] = count_matches(held_out, extractor.extract(texts)).f1
+    return exits, f1
 
 
 def _check_out(out: Path) -> None:

@@ -47,5 +47,5 @@ def fit_word_gate(words: Tensor, examples: Sequence[Example], tokeniser: Tokenis
         schedule.step()
     weights: dict[str, np.ndarray] = {}
     for part, values in gate(narrow.eval()(words))._asdict().items():
-        weights |= quantise(f"word_gate.{part}", values.detach().contiguous().numpy())
+        weights |= quantise(f"word_gate.{part}", values.detach().t().contiguous().numpy())  # fewer scales
     return weights

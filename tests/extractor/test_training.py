@@ -1,0 +1,144 @@
+import json
+import shutil
+from itertools import permutations
+
+import pytest
+import torch
+import transformers
+
+from causemine.extractor import Extractor, ExtractorError
+from causemine.extractor.claim import Claim, LabelledSentence, Span
+from causemine.extractor.evaluation.figures import count_matches
+from causemine.extractor.recipe import Training, load_recipe
+from causemine.extractor.runtime.torch_backend import TorchBackend
+from causemine.extractor.training import loop
+from causemine.extractor.training.split import for_epoch, hold_out
+from causemine.extractor.training.train import train
+from causemine.extractor.weights import load_weights
+from causemine.jobs.cli import main
+
+THINGS = ["rain", "heat", "crop loss", "fire", "smoke", "poor sleep"]
+FRAMES = {
+    "{c} causes {e}.": "causes",
+    "{e} comes from {c}.": "causes",
+    "{c} limits {e}.": "reduces",
+    "{c} and {e}.": "",
+}
+WITH_PAIRS = "gates = [1]\nearly_exit = 1\n[heads]\npair_size = 32\n[decoding]\nall_pairs = true\nword_gate = true"
+AS_IN_THE_PAPER = "[heads]\nlstm_size = 16\nattention_heads = 3"
+
+
+def corpus(relations=("causes", "reduces", "")):
+    sentences = []
+    for cause, effect in permutations(THINGS, 2):
+        for frame, relation in FRAMES.items():
+            text = frame.format(c=cause, e=effect)
+            spans = (Span(text.index(thing), text.index(thing) + len(thing)) for thing in (cause, effect))
+            if relation in relations:
+                sentences.append(
+                    LabelledSentence(text, "tiny", text, (Claim(text, *spans, relation),) * bool(relation))
+                )
+    return sentences
+
+
+@pytest.fixture(scope="module")
+def recipe(tmp_path_factory):
+    """Writes recipes over a tiny untrained BERT."""
+    folder = tmp_path_factory.mktemp("encoder")
+    words = [
+        "[PAD]",
+        "[UNK]",
+        "[CLS]",
+        "[SEP]",
+        "[MASK]",
+        ".",
+        "##s",
+        "cause",
+        "limit",
+        "come",
+        "from",
+        "and",
+        *" ".join(THINGS).split(),
+    ]
+    transformers.BertTokenizer({word: index for index, word in enumerate(words)}).save_pretrained(folder)
+    torch.manual_seed(0)
+    sizes = {"hidden_size": 32, "intermediate_size": 64, "num_attention_heads": 2, "num_hidden_layers": 2}
+    transformers.BertModel(transformers.BertConfig(vocab_size=len(words), **sizes)).save_pretrained(folder)
+
+    def write(parts, epochs=20):
+        training = f"epochs = {epochs}\nbatch_tokens = 100\nencoder_rate = 4e-3\nhead_rate = 5e-3\nheld_out = 8"
+        (folder / "recipe.toml").write_text(f"[training]\n{training}\n[encoder]\nname = '{folder}'\n{parts}")
+        return folder / "recipe.toml"
+
+    return write
+
+
+@pytest.mark.parametrize(
+    ("parts", "relations"), [(WITH_PAIRS, ("causes", "reduces", "")), (AS_IN_THE_PAPER, ("causes", ""))]
+)
+def test_a_recipe_learns_and_its_folder_runs_on_both_backends(recipe, tmp_path, parts, relations):
+    sentences = corpus(relations)
+    model = train(recipe(parts, epochs=40), sentences, tmp_path / "model", device="cpu")
+    assert not list(model.folder.glob("checkpoint*"))
+    assert "unquantised" in (model.folder / "README.md").read_text()
+    for backend in (None, TorchBackend.load(model, load_weights(model.folder), "cpu")):
+        predictions = Extractor(tmp_path / "model", device="cpu", backend=backend).extract(s.text for s in sentences)
+        assert count_matches(sentences, predictions).f1 > 0.95
+
+
+def test_an_interrupted_training_ends_with_the_same_weights(recipe, tmp_path, monkeypatch):
+    path, collate, steps = recipe(WITH_PAIRS, epochs=3), loop.collate, iter(range(14))
+    train(path, corpus(), tmp_path / "whole", device="cpu")
+
+    def collate_until_interrupted(*arguments):
+        if next(steps, None) is None:
+            raise KeyboardInterrupt
+        return collate(*arguments)
+
+    with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
+        patch.setattr(loop, "CHECKPOINT_SECONDS", 0)
+        patch.setattr(loop, "collate", collate_until_interrupted)
+        train(path, corpus(), tmp_path / "resumed", device="cpu")
+    shutil.copytree(tmp_path / "resumed", tmp_path / "reseeded")
+    with pytest.raises(ExtractorError, match="another recipe or other data"):
+        train(path, corpus(), tmp_path / "reseeded", seed=1, device="cpu")
+    train(path, corpus(), tmp_path / "resumed", device="cpu")
+    whole, resumed = ((tmp_path / name / "weights.safetensors").read_bytes() for name in ("whole", "resumed"))
+    assert whole == resumed
+
+
+def test_the_command_trains_once_and_overwrites_nothing(recipe, tmp_path, capsys):
+    records = [{"text": s.text, "claims": [claim.to_label() for claim in s.claims]} for s in corpus()]
+    (tmp_path / "data.jsonl").write_text("\n".join(map(json.dumps, records)))
+    command = ["train", "--recipe", str(recipe(WITH_PAIRS, epochs=1)), "--data", str(tmp_path / "data.jsonl"), "--out"]
+    assert main([*command, str(tmp_path)]) == 1
+    assert "holds something other" in capsys.readouterr().err
+    assert main([*command, str(tmp_path / "model")]) == 0
+    assert Extractor(f"{tmp_path / 'model'}:fast").model.tuning.depth == 1
+    assert main([*command, str(tmp_path / "model")]) == 1
+    assert "already holds a trained model" in capsys.readouterr().err
+
+
+def test_held_out_sentences_are_uniform_and_never_trained_on():
+    sentences = [LabelledSentence(str(n), "", "", (), "uniform" if n % 2 else "cue") for n in range(100)]
+    relabelled = [LabelledSentence(str(n), "", "", (), "checked", round=1) for n in range(100)]
+    training, held = hold_out(sentences + relabelled, Training(held_out=10))
+    assert [int(sentence.id) % 2 for sentence in held] == [1] * 10
+    assert not {sentence.id for sentence in held} & {sentence.id for sentence in training}
+    assert [{s.round for s in for_epoch(training, epoch, Training())} for epoch in range(3)] == [{0}, {1}, {1}]
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("[encoder]\nname = 'x'\nlayers = 2", "unknown setting 'layers'"),
+        ("[encoder]\nname = 3", "name = 3 must be of type str"),
+        ("[heads]\npair_size = 8", "incomplete"),
+        ("[encoder]\nname = 'x'\n[training]\nepochs = 0", "epochs"),
+        ("[encoder", "recipe"),
+    ],
+)
+def test_a_wrong_recipe_is_explained(tmp_path, text, message):
+    (tmp_path / "recipe.toml").write_text(text)
+    with pytest.raises(ExtractorError, match=message):
+        load_recipe(tmp_path / "recipe.toml")
