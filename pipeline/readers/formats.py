@@ -44,7 +44,7 @@ _ENDINGS = {
     ".pdf": "pdf",
 }
 _XML_ROOTS = {
-    **dict.fromkeys(["pubmedarticleset", "pubmedarticle", "medlinecitationset"], "pubmed"),
+    **dict.fromkeys(["pubmedarticleset", "pubmedarticle"], "pubmed"),
     **dict.fromkeys(["article", "pmc-articleset"], "jats"),
     "mediawiki": "mediawiki",
     "html": "html",

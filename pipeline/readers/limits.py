@@ -3,7 +3,9 @@
 MAX_RECORD = 32 * 2**20  # characters or bytes in a line, row, XML record or page
 MAX_PDF = 256 * 2**20
 MAX_DEPTH = 256  # also libxml2's own limit
+MAX_HTML_DEPTH = 2048  # real pages leave many tags open
 
+TRUNCATED = "the file is truncated; download or copy it again"
 TOO_LARGE = f"the record is larger than the limit of {MAX_RECORD >> 20} MB"
 TOO_DEEP = f"the record is nested deeper than the limit of {MAX_DEPTH} levels"
 

@@ -9,7 +9,7 @@ from causemine.pipeline.documents import Deferred, Document, ReadOptions, Reject
 from causemine.pipeline.errors import PipelineError
 from causemine.pipeline.readers.fields import as_text, fold, to_document
 from causemine.pipeline.readers.formats import detect_format, load_reader
-from causemine.pipeline.readers.limits import UnreadableError
+from causemine.pipeline.readers.limits import TRUNCATED, UnreadableError
 from causemine.pipeline.readers.pieces import MAX_PIECE, cut_into_pieces
 from causemine.pipeline.readers.source import Source
 
@@ -96,7 +96,7 @@ def _storable(text: str) -> str:
 
 def _reason(error: Exception) -> str:
     if isinstance(error, EOFError):
-        return "the file is truncated; download or copy it again"
+        return TRUNCATED
     message = _storable(" ".join(str(error).split()))
     if isinstance(error, UnreadableError | PipelineError):
         return message

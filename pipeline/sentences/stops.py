@@ -5,17 +5,18 @@ import re
 from causemine.pipeline.sentences import words
 
 NEXT_WORD = re.compile(r"""["'“‘(\[*_]{0,4}([^\W_][\w'’-]{0,30}\.?|)""")
-_DOTTED = re.compile(r"(?:[^\W\d_]{1,2}\.)+[^\W\d_]")  # U.S, a.m, Ph.D
+_DOTTED = re.compile(r"(?:[^\W\d_]{1,2}\.)+[^\W\d_]{1,2}")  # U.S, a.m, Ph.D
 _MARKER = re.compile(r"(?:[-•⁃*(]\s*)?(?:\d{1,2}(?:\.\d{1,2})*|[ivx]{1,4}|[a-z])", re.IGNORECASE)
 _NUMBER = re.compile(r"[A-Za-z]{0,3}\.?\d|(?:[IVX]+|[B-H])\b")
 _SPEECH_TAG = re.compile(r"(?:\w+\s+)?(?:said|asked|says|asks|replied)\b\s*(?:[.,]|\w+[.,])", re.IGNORECASE)
+_LABELLED = re.compile(r"(?:[a-z]{4}(?:cin|ase|xin)\s+|\w{2}-)$", re.IGNORECASE)  # amphotericin B, NF-kappa-B
 _DOMAINS = frozenset(["as", "at", "by", "do", "is", "it", "my", "no", "so", "to", "today"])
 _BEFORE_WORD = re.compile(r""".*[\s(\["“‘'/–—=<>~-]""", re.DOTALL)
 
 
 def ends_sentence(before: str, stop: str, after: str, lower_case: bool) -> bool:
     """`before` ends the sentence so far, `stop` is the mark with its closing quotes, `after` follows the space."""
-    if after[0] in ",;:)]":
+    if after[0] in ",;:)]" or after[:3].lower() == "vs.":
         return False
     following = NEXT_WORD.match(after)[1]  # type: ignore[index]
     has_case = not lower_case and not (before.isupper() and after.isupper())
@@ -39,8 +40,8 @@ def ends_sentence(before: str, stop: str, after: str, lower_case: bool) -> bool:
     if folded in words.NUMBERING or (folded == "ms" and not earlier.rstrip()[-1:].isdigit() and not has_case):
         return folded != "ms" and not (goes_on or _NUMBER.match(following) or after[0] in "(#$")
     if len(word) == 1 and word.isalpha():
-        label = _last_word(earlier.rstrip())[1].lower()
-        if label in words.LABELLED:
+        label = _last_word(earlier.rstrip())[1]
+        if label.lower() in words.LABELLED or _LABELLED.search(earlier):
             return not goes_on and following.lower() not in ("coli", "pylori", "aureus", "difficile")
         return _is_starter(following, has_case)
     if folded in words.TRAILING or _DOTTED.fullmatch(word):
@@ -66,7 +67,7 @@ def ends_without_space(before: str, after: str) -> bool:
         return len(folded) > 1 and following[1].lower() in words.STARTERS - _DOMAINS
     if len(folded) == 1 or folded in words.TRAILING or _DOTTED.fullmatch(folded):
         return len(following[1]) > 1 and following[1].lower() in words.STARTERS
-    return following[1] not in ("Net", "Com", "Org", "Js")
+    return following[1] not in ("Net", "Com", "Org", "Js") and not (len(following[1]) == 1 and token.isupper())
 
 
 def _last_word(text: str) -> tuple[str, str]:

@@ -12,14 +12,14 @@ LEADING = _words(
 )
 # Abbreviations before a number, and otherwise words or units.
 NUMBERING = _words(
-    "apr art aug avg ca ch chap dec eq eqn eqs est ex ext feb fig figs fl jan jul jun mar max min n° no nos nov nr oct "
+    "apr art aug avg ca cent ch chap dec eq eqn eqs est ex ext feb fig figs fl jan jul jun mar max min n° no nos nov nr oct "
     "op para pg pp pt ref refs reg rs sec sect sep sept suppl tab tel vol vols"
 )
 # Abbreviations that stand within a sentence or at its end, as initials and "U.S." do.
 TRAILING = _words(
     "al ala ariz assn assoc asst ave blvd bros calif cir co colo conn corp dept dist div ed eds esq etc fla fr ft ga "
-    "gen govt gr hwy inc intl jr kan ky ltd md mfg mich minn natl neb nev okla pty rd rep reps sen sp spp sq sr ssp st "
-    "subsp tenn univ va var vt wis wyo"
+    "gen govt gr hwy inc intl jr kan ky ltd md mfg mich minn misc natl neb nev okla pty rd rep reps sen sp spp sq sr ssp st "
+    "subsp syn tenn univ va var vt wis wyo"
 )
 # Abbreviations that seldom stand before a name, so that any capital after them starts a sentence.
 CLOSING = _words("etc sp spp")

@@ -1,0 +1,136 @@
+"""CSV and TSV, with any usual separator, and with titles or notes above the header."""
+
+import csv
+import re
+from collections import deque
+from collections.abc import Iterator
+from itertools import chain, islice
+
+from causemine.pipeline.documents import Document, ReadOptions, Reject
+from causemine.pipeline.readers.fields import Fields, find_fields, fold, usual_text_fields
+from causemine.pipeline.readers.limits import MAX_RECORD, TOO_LARGE, UnreadableError
+from causemine.pipeline.readers.source import Source
+
+Line = tuple[int, str | None]
+
+_HEADER_WITHIN = 30  # lines that are not empty
+_UNDECODED = re.compile("[\udc80-\udcff]")
+_NUMBER = re.compile(r"[\d\s.,/:-]+")
+
+
+def read_delimited(source: Source) -> Iterator[Document | Reject]:
+    csv.field_size_limit(MAX_RECORD)
+    lines = source.lines()
+    top = _top_lines(lines)
+    if not top:
+        return
+    at, separator = _find_header(top, source.options)
+    rows = _rows(chain(top[at:], lines), separator)
+    _, header = next(rows)
+    if isinstance(header, str):
+        raise UnreadableError(header)
+    names = tuple(name.strip() for name in header)
+    fields = find_fields(names, source.options)
+    for number, row in rows:
+        if isinstance(row, str):
+            yield Reject(number, row)
+        elif row != header and any(map(str.strip, row)):  # files joined with cat repeat their header
+            # A file of one column has no separator, so people leave its commas unquoted.
+            cells = [separator.join(row)] if len(names) == 1 else row
+            yield _document(number, cells, names, fields)
+
+
+def _document(number: int, row: list[str], names: tuple[str, ...], fields: Fields) -> Document | Reject:
+    record = dict(zip(names, row, strict=False))
+    width = max(index for index, name in enumerate(names, 1) if name or index == 1)
+    if any(map(str.strip, row[len(names) :])) or not all(name in record for name in fields.text):
+        return Reject(number, f"the row has {len(row)} cells and the header {width}; quote cells that hold a separator")
+    if any(not cell.isascii() and _UNDECODED.search(cell) for cell in row):
+        return Reject(number, "the row is not in the encoding of the rest of the file; name one with --encoding")
+    return fields.document(number, record)
+
+
+def _top_lines(lines: Iterator[Line]) -> list[Line]:
+    top: list[Line] = []
+    filled = size = 0
+    for number, line in lines:
+        is_filled = line is None or bool(line.strip(" \t\n,;|"))
+        if is_filled or top:
+            top.append((number, line))
+        filled, size = filled + is_filled, size + len(line or "")
+        if filled == _HEADER_WITHIN or (top and size > 2**16):
+            break
+    return top
+
+
+def _find_header(top: list[Line], options: ReadOptions) -> tuple[int, str]:
+    """The header is the first row that names a text field. Failing that, the first row of full width."""
+    rows = [_split_header(line or "") for _, line in top]
+    wanted = {fold(name) for name in options.text_fields}
+    found, widest = [], 0
+    for at, (_, cells) in enumerate(rows):
+        names_text = wanted.intersection(map(fold, cells)) if wanted else usual_text_fields(cells)
+        # A row of data may hold the word "text" too.
+        is_data = widest >= len(cells) and any(_NUMBER.fullmatch(cell) or cell.endswith(".") for cell in cells)
+        if names_text and not is_data and not (found and any(cell.endswith(".") for cell in cells)):
+            found.append(at)
+        widest = max(widest, len(cells))
+    candidates = found or range(len(rows))
+    at = next((at for at in candidates if len(rows[at][1]) > 1), candidates[0])
+    return at, rows[at][0]
+
+
+def _split_header(line: str) -> tuple[str, list[str]]:
+    """The separator of a line, and its cells that are not empty."""
+    line = line[:4096].rstrip("\n")
+    try:
+        # Only the separator is sniffed: in prose, apostrophes and backslashes pass for quotes and escapes.
+        separator = csv.Sniffer().sniff(re.sub(r'"[^"]*"|[\'"]', "x", line), "\t;,|").delimiter
+    except csv.Error:
+        separator = ","
+    cells = next(csv.reader([line], delimiter=separator, skipinitialspace=True), [])
+    return separator, [cell.strip() for cell in cells if cell.strip()]
+
+
+def _rows(lines: Iterator[Line], separator: str) -> Iterator[tuple[int, list[str] | str]]:
+    """Each row's first line, with its cells or the reason why it has none. A stray quote costs only its own line."""
+    again: deque[Line] = deque()
+    taken: list[Line] = []
+
+    def feed() -> Iterator[str]:
+        size = 0
+        while entry := again.popleft() if again else next(lines, None):
+            line = entry[1]
+            size = (size if taken else 0) + len(line or "")
+            taken.append(entry)
+            if line is None or size > MAX_RECORD:
+                raise UnreadableError(TOO_LARGE)
+            yield line
+
+    while True:
+        try:
+            for row in csv.reader(feed(), delimiter=separator, skipinitialspace=True, strict=True):
+                yield taken[0][0], row
+                taken.clear()
+            return
+        except (csv.Error, UnreadableError) as error:
+            number, line = taken[0]
+            again.extendleft(reversed(list(islice(taken, 1, None))))
+            taken.clear()
+            if line is None:
+                yield number, TOO_LARGE
+            elif "end of data" in str(error) and not line.endswith("\n"):
+                raise EOFError from None
+            else:
+                yield number, _loosely(line.rstrip("\n"), separator)
+
+
+def _loosely(line: str, separator: str) -> list[str] | str:
+    """The cells of a line whose quotes break the rules."""
+    if separator == "\t":  # most programs write TSV with no quoting at all
+        return line.split("\t")
+    try:  # spaces after a closing quote
+        tidied = re.sub(rf'" +(?=[{separator}]|$)', '"', line)
+        return next(csv.reader([tidied], delimiter=separator, skipinitialspace=True, strict=True))
+    except csv.Error:
+        return 'a quote in the row is not closed or not doubled; write "" for a quote within a quoted cell'

@@ -1,0 +1,79 @@
+"""Web archives: pages in WARC files, and their text in Common Crawl's WET files."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import IO
+
+from resiliparse.parse.encoding import bytes_to_str
+from warcio.archiveiterator import WARCIterator
+from warcio.recordloader import ArcWarcRecord
+
+from causemine.pipeline.documents import Deferred, Document, Reject
+from causemine.pipeline.readers.limits import MAX_RECORD, TOO_LARGE, TRUNCATED, UnreadableError
+from causemine.pipeline.readers.source import BLOCK, Source
+from causemine.pipeline.readers.web_page import defer_page
+
+
+class _GuardedStream:
+    """warcio takes an EOFError for the archive's end, and reads a header of any length."""
+
+    def __init__(self, stream: IO[bytes]) -> None:
+        self._stream = stream
+        self.allowance = 2 * MAX_RECORD
+        self.tail = b""
+
+    def read(self, size: int = BLOCK) -> bytes:
+        try:
+            block = self._stream.read1(size)  # type: ignore[attr-defined]
+        except EOFError:
+            raise UnreadableError(TRUNCATED) from None
+        self.allowance -= len(block)
+        if self.allowance < 0:
+            raise UnreadableError(TOO_LARGE)
+        self.tail = (self.tail + block[-4:])[-4:]
+        return block
+
+
+def read_warc(source: Source) -> Iterator[Document | Reject | Deferred]:
+    with source.open() as opened:
+        stream = _GuardedStream(opened)
+        records = WARCIterator(stream)
+        records.INC_RECORD = ""  # it would print a warning; the count of such errors is checked below
+        for position, record in enumerate(records, 1):
+            if record.length is None:
+                raise EOFError
+            found = _read_record(position, record, source.options.encoding)
+            while record.raw_stream.read(BLOCK):
+                stream.allowance = 2 * MAX_RECORD
+            if record.raw_stream.limit:
+                raise EOFError
+            records.read_to_end()
+            if records.err_count:
+                raise UnreadableError("a record is longer than its Content-Length says, so the archive is damaged")
+            stream.allowance = 2 * MAX_RECORD
+            if found:
+                yield found
+        if stream.tail and not stream.tail.endswith(b"\n"):
+            raise EOFError
+
+
+def _read_record(position: int, record: ArcWarcRecord, encoding: str | None) -> Document | Reject | Deferred | None:
+    """None for a crawler's own records, such as requests and logs."""
+    headers, http = record.rec_headers, record.http_headers
+    url = headers.get_header("WARC-Target-URI") or ""
+    if record.rec_type not in ("response", "conversion", "resource") or url.startswith(("metadata:", "dns:", "urn:")):
+        return None
+    if http and not http.get_statuscode().startswith("2"):
+        return Reject(position, f"{url} was answered with HTTP status {http.get_statuscode()}")
+    kind, _, parameters = ((http or headers).get_header("Content-Type") or "text/html").lower().partition(";")
+    if "html" not in kind and kind.strip() != "text/plain":
+        return Reject(position, f"{url} is {kind}, not a web page")
+    body = record.content_stream().read(MAX_RECORD + 1)
+    if len(body) > MAX_RECORD:
+        return Reject(position, TOO_LARGE)
+    meta = {"date": headers.get_header("WARC-Date")}
+    document = Document(position, headers.get_header("WARC-Record-ID") or str(position), "", None, url or None, meta)
+    encoding = encoding or parameters.partition("charset=")[2].strip("\"'; ") or None
+    if "html" in kind:
+        return defer_page(document, body, encoding)
+    return replace(document, text=bytes_to_str(body, encoding or "utf-8", errors="replace"))
