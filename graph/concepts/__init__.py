@@ -1,0 +1,1 @@
+"""Which wordings name one thing, and which things are kinds of others."""

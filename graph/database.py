@@ -1,0 +1,31 @@
+"""DuckDB, set up to stay offline, quiet and within a memory cap."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+import duckdb
+
+Connection = duckdb.DuckDBPyConnection
+
+
+@contextmanager
+def scratch_database(*, threads: int, memory: str, spill_in: Path | None = None) -> Iterator[Connection]:
+    """An empty database that spills into a temporary folder, which goes with it."""
+    with TemporaryDirectory(prefix="causemine-spill-", dir=spill_in) as spill:
+        settings: dict[str, str | bool | int | float | list[str]] = {
+            "autoinstall_known_extensions": False,
+            "autoload_known_extensions": False,
+            "threads": threads,
+            "memory_limit": memory,
+            "temp_directory": spill,
+        }
+        with duckdb.connect(config=settings) as database:
+            database.execute("SET enable_progress_bar = false")
+            yield database
+
+
+def sql_text(text: object) -> str:
+    """A string literal, for the places where SQL takes no parameter."""
+    return "'" + str(text).replace("'", "''") + "'"

@@ -1,0 +1,62 @@
+"""The steps that need the whole graph at once. They run in DuckDB, which spills to disk past a memory cap."""
+
+import glob
+import os
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from causemine.graph.concepts.table import concepts_sql
+from causemine.graph.database import Connection, scratch_database, sql_text
+from causemine.graph.options import BuildOptions
+from causemine.graph.schema import ROW_GROUP_ROWS
+from causemine.graph.scores import strength_sql
+
+COUNTS_FOLDER = "counts"
+MEMORY_CAP = "1200MB"
+# DuckDB needs some memory for each thread, so more threads would break the cap.
+MAX_THREADS = 4
+TOP_EDGES = 10
+
+
+@dataclass(frozen=True, slots=True)
+class GraphSummary:
+    claims: int
+    edges: int
+    concepts: int
+    top_edges: list[dict[str, Any]]  # rows of edges/, the best first
+    files: list[str]  # what was written, relative to the folder
+
+
+def finish_graph(folder: str | Path, options: BuildOptions) -> GraphSummary:
+    """Write edges/, concepts/, graph.ttl and graph.graphml into a local folder.
+
+    The folder holds what `count_edges` gave for each partition, of which there is at least one: the claims in
+    claims/*.parquet and the edges in counts/*.parquet. The latter are not needed afterwards.
+    """
+    folder = Path(folder).absolute()
+    threads = min(os.cpu_count() or 1, MAX_THREADS)
+    with scratch_database(threads=threads, memory=MEMORY_CAP, spill_in=folder) as database:
+        _view(database, "claims", folder / "claims")
+        _view(database, "counts", folder / COUNTS_FOLDER)
+        files = [_save(database, folder, "edges", f"{strength_sql('counts')} ORDER BY effect, cause, relation")]
+        files.append(_save(database, folder, "concepts", concepts_sql(database, options)))
+        claims, edges, concepts = (len(database.table(name)) for name in ("claims", "edges", "concepts"))
+        top = database.sql(f"FROM edges ORDER BY score DESC, cause, effect, relation LIMIT {TOP_EDGES}")
+        return GraphSummary(claims, edges, concepts, top.to_arrow_table().to_pylist(), files)
+
+
+def _view(database: Connection, name: str, folder: Path) -> None:
+    files = sql_text(f"{glob.escape(str(folder))}/*.parquet")
+    database.execute(f"CREATE VIEW {name} AS FROM read_parquet({files}, hive_partitioning = false)")
+
+
+def _save(database: Connection, folder: Path, table: str, query: str) -> str:
+    file = f"{table}/part-00000.parquet"
+    (folder / table).mkdir(exist_ok=True)
+    database.execute(
+        f"COPY ({query}) TO {sql_text(folder / file)} "
+        f"(FORMAT parquet, COMPRESSION zstd, COMPRESSION_LEVEL 1, ROW_GROUP_SIZE {ROW_GROUP_ROWS})"
+    )
+    _view(database, table, folder / table)
+    return file
