@@ -13,7 +13,7 @@ from causemine.extractor.weights import quantise
 
 SAMPLE_BATCHES = 24
 # The share of an outlying input channel's range that moves into the weights (SmoothQuant, Xiao et al. 2023).
-MIGRATION = 0.5
+MIGRATION = 0.85
 
 
 def quantise_tagger(tagger: Tagger, examples: Sequence[Example], tokeniser: Tokeniser) -> dict[str, np.ndarray]:

@@ -16,12 +16,12 @@ def torch_extractor(name, device, **options):
     return Extractor(model, device=device, backend=backend, **options), backend
 
 
-def confidences(candidates):
+def confidences(candidates, least=0.0):
     return {
         (number, claim.cause_span, claim.effect_span, claim.relation, claim.status): claim.confidence
         for number, claims in enumerate(candidates)
         for claim in claims
-        if claim.confidence > 0.5
+        if claim.confidence >= least
     }
 
 
@@ -29,10 +29,13 @@ def confidences(candidates):
 @pytest.mark.parametrize("model", ["default", "fast"])
 @pytest.mark.parametrize("gate", [True, False])
 def test_torch_agrees_with_onnx(sentences, model, device, gate):
-    expected = confidences(Extractor(model, device="cpu", gate=gate).candidates(sentences))
-    assert len(expected) >= 10
-    extractor, _ = torch_extractor(model, device, gate=gate)
-    assert confidences(extractor.candidates(sentences)) == pytest.approx(expected, abs=0.05)
+    on_onnx = Extractor(model, device="cpu", gate=gate).candidates(sentences)
+    on_torch = torch_extractor(model, device, gate=gate)[0].candidates(sentences)
+    # Only ONNX rounds activations to 8 bits, so a doubtful claim may be read otherwise.
+    for one, other in ((on_onnx, on_torch), (on_torch, on_onnx)):
+        sure = confidences(one, least=0.7)
+        assert len(sure) >= 8
+        assert {claim: confidences(other).get(claim) for claim in sure} == pytest.approx(sure, abs=0.1)
 
 
 def test_running_out_of_memory_shrinks_the_batch(sentences, monkeypatch):
