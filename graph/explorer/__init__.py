@@ -1,0 +1,1 @@
+"""The web explorer: a small server on loopback, and the page in static/."""

@@ -1,0 +1,1 @@
+"""A run, or a part of it, in the formats of other tools."""

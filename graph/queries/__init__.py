@@ -1,0 +1,1 @@
+"""Questions to a finished run, answered by DuckDB from its Parquet tables."""

@@ -1,0 +1,106 @@
+"""The best causal chains from one concept to another."""
+
+import pyarrow as pa
+
+from causemine.graph.database import sql_text
+from causemine.graph.errors import GraphError
+from causemine.graph.queries.concepts import Family
+from causemine.graph.queries.tables import FIRM, Tables, sql_limit
+
+MAX_STEPS = 6
+# Past three steps, hubs make the unfinished chains too many to follow, and only this many of the best go on.
+BEAM = 50_000
+EDGE = "cause, effect, relation, score"
+
+
+def sign_sql(relations: str) -> str:
+    """The relation that a list of relations amounts to: two reductions make an increase."""
+    return f"""CASE WHEN list_contains({relations}, 'affects') THEN 'affects'
+                    WHEN len(list_filter({relations}, lambda step: step = 'reduces')) % 2 = 1 THEN 'reduces'
+                    ELSE 'causes' END"""
+
+
+def paths(tables: Tables, start: Family, end: Family, *, max_steps: int, tentative: bool, limit: int) -> pa.Table:
+    if not 1 <= max_steps <= MAX_STEPS:
+        raise GraphError(f"a chain of {max_steps} steps is out of range: give 1 to {MAX_STEPS}")
+    edges = f"(FROM {tables.edges()} WHERE {'true' if tentative else FIRM})"
+    chains = _Search(tables, edges, start, end, limit).run(max_steps)
+    steps = f"""
+        SELECT place, unnest(concepts[:-2]) AS cause, unnest(concepts[2:]) AS effect, unnest(relations) AS relation,
+               generate_subscripts(relations, 1) AS step
+        FROM {chains}
+    """
+    steps = tables.keep(steps)
+    return tables.answer(f"""
+        SELECT concepts, relations, {sign_sql("relations")} AS sign, len(relations) AS steps, score, edges
+        FROM {chains} JOIN (
+            SELECT place, list(struct_pack(edge_id, cause, relation, effect, status, sentences, score)
+                               ORDER BY step) AS edges
+            FROM {edges} JOIN {steps} USING (cause, effect, relation) GROUP BY place
+        ) USING (place) ORDER BY place
+    """)
+
+
+class _Search:
+    """Finds the chains of one step, then of two, and so on.
+
+    A chain's score is the product of its edges' scores, so it never rises as the chain grows. Once there are
+    enough chains, every edge and unfinished chain that scores below the last of them is dropped. This is what
+    keeps hubs cheap.
+    """
+
+    def __init__(self, tables: Tables, edges: str, start: Family, end: Family, limit: int) -> None:
+        self.tables, self.edges, self.start, self.end, self.limit = tables, edges, start, end, limit
+        self.ranked = f"ORDER BY score DESC, len(relations), concepts, relations {sql_limit(limit)}"
+
+    def run(self, max_steps: int) -> str:
+        tables, start, end = self.tables, self.start, self.end
+        first = tables.keep(f"SELECT {EDGE} FROM {self.edges} WHERE {start.holds('cause')}")
+        last = tables.keep(f"SELECT {EDGE} FROM {self.edges} WHERE {end.holds('effect')} AND {self._inner('cause')}")
+        begun = f"SELECT [cause, effect] AS concepts, [relation] AS relations, score, effect AS tip FROM {first}"
+        found = tables.keep(f"FROM ({begun}) WHERE {end.holds('tip')} {self.ranked}")
+        unfinished = tables.keep(f"{begun} WHERE {self._inner('effect')}")
+        for steps in range(2, max_steps + 1):
+            if not (tables.count(unfinished) and tables.count(last)):
+                break
+            floor = self._floor(found)
+            # What can be finished is never cut, so that up to three steps the answer is exact.
+            reaching = unfinished
+            if steps > 2:
+                leads_on = f"effect IN (SELECT cause FROM {last} WHERE score >= {floor})"
+                reaching = f"({self._extend(unfinished, self._middle(unfinished, leads_on, floor), floor)})"
+            # A loop back to the start is an answer only if it was asked for.
+            closes = "true" if start.concept == end.concept else "edge.effect <> concepts[1]"
+            finished = self._extend(reaching, last, floor, closes)
+            found = tables.keep(f"FROM (FROM {found} UNION ALL {finished}) {self.ranked}")
+            if 2 < steps < max_steps:
+                floor = self._floor(found)
+                longer = self._extend(unfinished, self._middle(unfinished, "true", floor), floor)
+                unfinished = tables.keep(f"FROM ({longer}) ORDER BY score DESC, concepts, relations LIMIT {BEAM}")
+                if tables.count(unfinished) == BEAM:
+                    tables.notes.append(f"Past three steps, only the best {BEAM:,} unfinished chains were followed.")
+        return tables.keep(f"SELECT *, row_number() OVER ({self.ranked.partition(' LIMIT')[0]}) AS place FROM {found}")
+
+    def _floor(self, found: str) -> str:
+        ((count, lowest),) = self.tables.rows(f"SELECT count(*), min(score) FROM {found}")
+        return f"{sql_text(repr(lowest if count == self.limit else 0.0))}::DOUBLE"
+
+    def _inner(self, column: str) -> str:
+        """A chain that passes through either end is only a longer telling of a shorter one."""
+        return f"NOT ({self.start.holds(column)}) AND NOT ({self.end.holds(column)})"
+
+    def _middle(self, chains: str, condition: str, floor: str) -> str:
+        return self.tables.keep(f"""
+            FROM (SELECT {EDGE} FROM {self.edges} WHERE score >= {floor} AND {condition}
+                  AND cause IN (SELECT tip FROM {chains} WHERE score >= {floor}))
+            WHERE {self._inner("effect")}
+        """)
+
+    @staticmethod
+    def _extend(chains: str, edges: str, floor: str, allowed: str = "NOT list_contains(concepts, edge.effect)") -> str:
+        return f"""
+            SELECT list_append(concepts, edge.effect) AS concepts, list_append(relations, edge.relation) AS relations,
+                   chain.score * edge.score AS score, edge.effect AS tip
+            FROM {chains} AS chain JOIN {edges} AS edge ON chain.tip = edge.cause
+            WHERE chain.score >= {floor} AND edge.score >= {floor} AND chain.score * edge.score >= {floor} AND {allowed}
+        """
