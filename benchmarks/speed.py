@@ -47,9 +47,8 @@ def compare(name: str, records: list[dict], options: argparse.Namespace) -> None
         for model, layers in PEER_LAYERS.items():
             ours, manifest = time_mine(corpus, model)
             core_hours = ours * CORES / 3600 * 1e9 / words
-            print(
-                f"  {model}: {ours:.1f} s, {len(sentences) / ours:,.0f} sentences/s, {core_hours:.1f} core-hours/billion words"
-            )
+            rate = len(sentences) / ours
+            print(f"  {model}: {ours:.1f} s, {rate:,.0f} sentences/s, {core_hours:.1f} core-hours a billion words")
             if not options.each:
                 print(f"    by stage: {manifest['timings']}")
             sample, scale = sample_of(sentences, options.peer_sample)

@@ -70,8 +70,8 @@ class Cascade:
         for group in batches_by_budget(counts[alive], backend.batch_tokens):
             rows = np.s_[alive[group], : counts[alive[group[-1]]]]
             if found := self._score_pairs(states[backend.put(word_slots[rows])], backend.put(batch.word_mask[rows])):
-                row, *scores = found
-                yield ScoredPairs(chunk[alive[group[row]]], *scores, passed[alive[group[row]]])  # type: ignore[call-arg]
+                scored = alive[group[found[0]]]
+                yield ScoredPairs(chunk[scored], *found[1:], passed[scored])
 
     def _score_pairs(self, states: Array, mask: Array) -> tuple[Ints, Ints, Floats, Floats] | None:
         backend = self._backend

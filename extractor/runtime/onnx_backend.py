@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import onnxruntime
@@ -17,7 +18,7 @@ ENCODER_TOKENS = 384  # a layer's activations then stay in the core's own cache
 
 
 class OnnxBackend:
-    xp = np
+    xp: Any = np
     batch_tokens = 3072
 
     def __init__(self, model: Model, weights: Weights, threads: int) -> None:

@@ -1,6 +1,7 @@
 """CUDA: the torch modules in half precision. On torch's CPU device the same code runs in single precision."""
 
 from collections.abc import Callable, Iterator
+from typing import Any
 
 import numpy as np
 import torch
@@ -19,7 +20,7 @@ FEWEST_TOKENS = 256
 
 
 class TorchBackend:
-    xp = torch
+    xp: Any = torch
 
     def __init__(self, tagger: Tagger, moves: Transitions, depth: int, device: str) -> None:
         self.device = torch.device(device)

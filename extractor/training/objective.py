@@ -51,7 +51,7 @@ class Objective(nn.Module):
             exit_ = tagger.exits[str(depth)]
             word_states, emissions = exit_(states[torch.arange(len(words), device=device)[:, None], words], word_mask)
             exit_loss = -self.crf(emissions, true_tags, word_mask, reduction="sum")
-            if exit_.pairs is not None:
+            if isinstance(exit_.pairs, nn.Module):
                 guessed = viterbi(np, emissions.detach().cpu().numpy(), batch.word_mask, self.transitions())
                 pairs, targets = (torch.as_tensor(array, device=device) for array in _pairs(examples, tags, guessed))
                 if len(pairs):

@@ -17,7 +17,8 @@ MIGRATION = 0.85
 
 
 def quantise_tagger(tagger: Tagger, examples: Sequence[Example], tokeniser: Tokeniser) -> dict[str, np.ndarray]:
-    ranges, weights = _input_ranges(tagger, examples, tokeniser), {}
+    ranges = _input_ranges(tagger, examples, tokeniser)
+    weights: dict[str, np.ndarray] = {}
     for name, tensor in tagger.state_dict().items():
         values = tensor.cpu().numpy()
         if name in ranges:

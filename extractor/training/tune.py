@@ -35,7 +35,8 @@ def tune(model: Model, held_out: Sequence[LabelledSentence], gate_recall: Sequen
     for number, pair, claim in make_claims(model, extractor.preparer.tokeniser, prepared, pairs, readings):
         if not claim.vague:
             found[number][pair] = claim
-    indices, is_right = [], []
+    indices: list[int] = []
+    is_right = []
     for number, guesses in found.items():
         labels = [claim for claim in held_out[number].claims if not claim.vague]
         hits = {match.guess for match in match_claims(labels, list(guesses.values()))}
