@@ -4,17 +4,19 @@ import csv
 import re
 from collections import deque
 from collections.abc import Iterator
-from itertools import chain, islice
+from itertools import chain
 
 from causemine.pipeline.documents import Document, ReadOptions, Reject
 from causemine.pipeline.readers.fields import Fields, find_fields, fold, usual_text_fields
-from causemine.pipeline.readers.limits import MAX_RECORD, TOO_LARGE, UnreadableError
-from causemine.pipeline.readers.source import Source
+from causemine.pipeline.readers.limits import MAX_RECORD, TOO_LARGE, UNDECODED, UnreadableError
+from causemine.pipeline.readers.source import Source, has_undecoded_bytes
 
 Line = tuple[int, str | None]
 
 _HEADER_WITHIN = 30  # lines that are not empty
-_UNDECODED = re.compile("[\udc80-\udcff]")
+_NO_SEPARATOR = "\x1f"  # in a file of one column, people leave commas unquoted
+_SNIFFER = csv.Sniffer()
+_SNIFFER.preferred = ["\t", ";", "|", ","]  # of several in one line, the rarest in prose
 _NUMBER = re.compile(r"[\d\s.,/:-]+")
 
 
@@ -35,18 +37,17 @@ def read_delimited(source: Source) -> Iterator[Document | Reject]:
         if isinstance(row, str):
             yield Reject(number, row)
         elif row != header and any(map(str.strip, row)):  # files joined with cat repeat their header
-            # A file of one column has no separator, so people leave its commas unquoted.
-            cells = [separator.join(row)] if len(names) == 1 else row
-            yield _document(number, cells, names, fields)
+            yield _document(number, row, names, fields)
 
 
 def _document(number: int, row: list[str], names: tuple[str, ...], fields: Fields) -> Document | Reject:
     record = dict(zip(names, row, strict=False))
-    width = max(index for index, name in enumerate(names, 1) if name or index == 1)
     if any(map(str.strip, row[len(names) :])) or not all(name in record for name in fields.text):
-        return Reject(number, f"the row has {len(row)} cells and the header {width}; quote cells that hold a separator")
-    if any(not cell.isascii() and _UNDECODED.search(cell) for cell in row):
-        return Reject(number, "the row is not in the encoding of the rest of the file; name one with --encoding")
+        return Reject(
+            number, f"the row has {len(row)} cells and the header {len(names)}; quote any cell with a separator"
+        )
+    if any(map(has_undecoded_bytes, row)):
+        return Reject(number, UNDECODED)
     return fields.document(number, record)
 
 
@@ -72,7 +73,7 @@ def _find_header(top: list[Line], options: ReadOptions) -> tuple[int, str]:
         names_text = wanted.intersection(map(fold, cells)) if wanted else usual_text_fields(cells)
         # A row of data may hold the word "text" too.
         is_data = widest >= len(cells) and any(_NUMBER.fullmatch(cell) or cell.endswith(".") for cell in cells)
-        if names_text and not is_data and not (found and any(cell.endswith(".") for cell in cells)):
+        if names_text and not is_data and not (found and re.search(r"\w[,;] ", top[at][1] or "")):
             found.append(at)
         widest = max(widest, len(cells))
     candidates = found or range(len(rows))
@@ -85,9 +86,9 @@ def _split_header(line: str) -> tuple[str, list[str]]:
     line = line[:4096].rstrip("\n")
     try:
         # Only the separator is sniffed: in prose, apostrophes and backslashes pass for quotes and escapes.
-        separator = csv.Sniffer().sniff(re.sub(r'"[^"]*"|[\'"]', "x", line), "\t;,|").delimiter
+        separator = _SNIFFER.sniff(re.sub(r'"[^"]*"|[\'"]', "x", line), "".join(_SNIFFER.preferred)).delimiter
     except csv.Error:
-        separator = ","
+        separator = _NO_SEPARATOR
     cells = next(csv.reader([line], delimiter=separator, skipinitialspace=True), [])
     return separator, [cell.strip() for cell in cells if cell.strip()]
 
@@ -115,7 +116,7 @@ def _rows(lines: Iterator[Line], separator: str) -> Iterator[tuple[int, list[str
             return
         except (csv.Error, UnreadableError) as error:
             number, line = taken[0]
-            again.extendleft(reversed(list(islice(taken, 1, None))))
+            again.extendleft(reversed(taken[1:]))
             taken.clear()
             if line is None:
                 yield number, TOO_LARGE
@@ -127,7 +128,7 @@ def _rows(lines: Iterator[Line], separator: str) -> Iterator[tuple[int, list[str
 
 def _loosely(line: str, separator: str) -> list[str] | str:
     """The cells of a line whose quotes break the rules."""
-    if separator == "\t":  # most programs write TSV with no quoting at all
+    if separator in ("\t", _NO_SEPARATOR):  # most programs write TSV with no quoting at all
         return line.split("\t")
     try:  # spaces after a closing quote
         tidied = re.sub(rf'" +(?=[{separator}]|$)', '"', line)

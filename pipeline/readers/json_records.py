@@ -8,12 +8,11 @@ from typing import IO, Any
 
 from causemine.pipeline.documents import Document, ReadOptions, Reject
 from causemine.pipeline.readers.fields import to_document
-from causemine.pipeline.readers.limits import MAX_DEPTH, MAX_RECORD, TOO_DEEP, TOO_LARGE, UnreadableError
-from causemine.pipeline.readers.source import BLOCK, Source
+from causemine.pipeline.readers.limits import MAX_DEPTH, MAX_RECORD, TOO_DEEP, TOO_LARGE, UNDECODED, UnreadableError
+from causemine.pipeline.readers.source import BLOCK, Source, has_undecoded_bytes
 
 _DECODER = json.JSONDecoder(strict=False)  # a raw tab or line break in a string is still text
 _NEXT_TOKEN = re.compile(r"[^\s,\ufeff]")
-_NOT_UTF8 = "the record is not valid UTF-8; name the file's encoding with --encoding, such as windows-1252"
 
 
 def read_json_lines(source: Source) -> Iterator[Document | Reject]:
@@ -103,11 +102,8 @@ def _document(position: int, value: Any, written: str, options: ReadOptions) -> 
 
 
 def _flaw(value: Any, written: str) -> str | None:
-    if not written.isascii():
-        try:
-            written.encode()
-        except UnicodeEncodeError:
-            return _NOT_UTF8
+    if has_undecoded_bytes(written):
+        return UNDECODED
     level = [value]
     for _ in range(MAX_DEPTH):
         nested = (item.values() if isinstance(item, dict) else item for item in level if isinstance(item, dict | list))

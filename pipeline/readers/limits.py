@@ -6,6 +6,7 @@ MAX_DEPTH = 256  # also libxml2's own limit
 MAX_HTML_DEPTH = 2048  # real pages leave many tags open
 
 TRUNCATED = "the file is truncated; download or copy it again"
+UNDECODED = "some bytes do not fit the file's encoding; name it with --encoding, such as windows-1252"
 TOO_LARGE = f"the record is larger than the limit of {MAX_RECORD >> 20} MB"
 TOO_DEEP = f"the record is nested deeper than the limit of {MAX_DEPTH} levels"
 

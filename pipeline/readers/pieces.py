@@ -13,16 +13,22 @@ _WINDOW = 3 * MAX_SENTENCE
 def cut_into_pieces(document: Document, blocks: Iterable[str]) -> Iterator[Document]:
     """Copies of the document whose texts add up to the blocks. Where they are cut depends on the text alone."""
     text, done = "", document.text_start
-    for block in blocks:
-        text += block
-        start = 0
-        # What is left after a cut is never so short that its language cannot be told.
-        while len(text) - start > MAX_PIECE:
-            end = _cut_before(text, start + MAX_PIECE - 1000)
-            yield replace(document, text=text[start:end], text_start=done)
-            done += end - start
-            start = end
-        text = text[start:]
+    try:
+        for block in blocks:
+            text += block
+            start = 0
+            # What is left after a cut is never so short that its language cannot be told.
+            while len(text) - start > MAX_PIECE:
+                end = _cut_before(text, start + MAX_PIECE - 1000)
+                yield replace(document, text=text[start:end], text_start=done)
+                done += end - start
+                start = end
+            text = text[start:]
+    except EOFError:
+        # The sentences before the cut are sound. The last one may have lost the words that turn its meaning.
+        if whole := split_sentences(text)[:-1]:
+            yield replace(document, text=text[: whole[-1][1]], text_start=done)
+        raise
     if text:
         yield replace(document, text=text, text_start=done)
 

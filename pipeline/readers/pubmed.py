@@ -11,7 +11,8 @@ from causemine.pipeline.readers.xml_records import text_of, xml_records
 def read_pubmed(source: Source) -> Iterator[Document]:
     for position, record in enumerate(xml_records(source, "PubmedArticle", "PubmedBookArticle"), 1):
         pmid = text_of(record.find("*/PMID"))
-        title = text_of(record.find(".//ArticleTitle")) or text_of(record.find(".//BookTitle"))
+        titles = (text_of(record.find(f".//{tag}")) for tag in ("ArticleTitle", "BookTitle", "VernacularTitle"))
+        title = next(filter(None, titles), "")
         abstract = [text_of(part) for part in record.iterfind(".//Abstract/AbstractText")]
         published = record.find(".//PubDate")
         year = None if published is None else re.search(r"\d{4}", text_of(published))

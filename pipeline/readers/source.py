@@ -7,7 +7,7 @@ import lzma
 import re
 import sys
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from functools import cached_property
 from typing import IO, Any
@@ -17,6 +17,7 @@ from causemine.pipeline.readers.limits import MAX_RECORD, UnreadableError
 
 BLOCK = 2**16
 _COMPRESSED_ENDING = re.compile(r"\.(gz|gzip|bz2|xz|zst|zstd)$", re.IGNORECASE)
+_UNDECODED = re.compile("[\udc80-\udcff]")
 _ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252")
 
 
@@ -56,9 +57,13 @@ class Source:
     @cached_property
     def head(self) -> bytes:
         """The first bytes, to tell the format by."""
-        blocks = self.blocks()
-        head = next(blocks, b"")
-        return head[:BLOCK]
+        head = b""
+        with suppress(Exception):  # the reader meets the damage again, after the documents before it
+            for block in self.blocks():
+                head += block
+                if len(head) >= 8192:
+                    break
+        return head or next(self.blocks(), b"")
 
     def blocks(self) -> Iterator[bytes]:
         """The bytes in blocks, with all that can be had before the damage in a damaged file."""
@@ -96,15 +101,17 @@ class Source:
     def _telling_sample(self) -> bytes:
         """The first stretch that is not plain ASCII, since ASCII reads the same in UTF-8 and Windows-1252."""
         sample = b""
-        try:
+        with suppress(Exception):
             for block in self.blocks():
                 if sample or not block.isascii() or b"\0" in block:
                     sample += block
                 if len(sample) > BLOCK:
                     break
-        except Exception:  # the reader meets the damage again, after the documents before it
-            pass
         return sample
+
+
+def has_undecoded_bytes(text: str) -> bool:
+    return not text.isascii() and bool(_UNDECODED.search(text))
 
 
 def _decompress(raw: IO[bytes], magic: bytes) -> Any:

@@ -4,14 +4,16 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import IO
 
-from resiliparse.parse.encoding import bytes_to_str
 from warcio.archiveiterator import WARCIterator
+from warcio.exceptions import ArchiveLoadFailed
 from warcio.recordloader import ArcWarcRecord
 
 from causemine.pipeline.documents import Deferred, Document, Reject
 from causemine.pipeline.readers.limits import MAX_RECORD, TOO_LARGE, TRUNCATED, UnreadableError
 from causemine.pipeline.readers.source import BLOCK, Source
-from causemine.pipeline.readers.web_page import defer_page
+from causemine.pipeline.readers.web_page import decode, defer_page
+
+_WRONG_LENGTH = "no WARC record starts where one should: the file is cut off, or a Content-Length in it is wrong"
 
 
 class _GuardedStream:
@@ -39,22 +41,30 @@ def read_warc(source: Source) -> Iterator[Document | Reject | Deferred]:
         stream = _GuardedStream(opened)
         records = WARCIterator(stream)
         records.INC_RECORD = ""  # it would print a warning; the count of such errors is checked below
-        for position, record in enumerate(records, 1):
-            if record.length is None:
+        for position, record in enumerate(_checked(records), 1):
+            if not record.length and record.rec_headers.get_header("Content-Length") != "0":
                 raise EOFError
             found = _read_record(position, record, source.options.encoding)
             while record.raw_stream.read(BLOCK):
                 stream.allowance = 2 * MAX_RECORD
             if record.raw_stream.limit:
                 raise EOFError
-            records.read_to_end()
-            if records.err_count:
-                raise UnreadableError("a record is longer than its Content-Length says, so the archive is damaged")
-            stream.allowance = 2 * MAX_RECORD
             if found:
                 yield found
-        if stream.tail and not stream.tail.endswith(b"\n"):
+            records.read_to_end()
+            if records.err_count:
+                raise UnreadableError(_WRONG_LENGTH)
+            stream.allowance = 2 * MAX_RECORD
+        # warcio also stops quietly where a record has its headers and no body.
+        if records.next_line or (stream.tail and not stream.tail.endswith(b"\n")):
             raise EOFError
+
+
+def _checked(records: WARCIterator) -> Iterator[ArcWarcRecord]:
+    try:
+        yield from records
+    except ArchiveLoadFailed:
+        raise UnreadableError(_WRONG_LENGTH) from None
 
 
 def _read_record(position: int, record: ArcWarcRecord, encoding: str | None) -> Document | Reject | Deferred | None:
@@ -76,4 +86,4 @@ def _read_record(position: int, record: ArcWarcRecord, encoding: str | None) -> 
     encoding = encoding or parameters.partition("charset=")[2].strip("\"'; ") or None
     if "html" in kind:
         return defer_page(document, body, encoding)
-    return replace(document, text=bytes_to_str(body, encoding or "utf-8", errors="replace"))
+    return replace(document, text=decode(body, encoding))

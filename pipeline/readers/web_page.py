@@ -6,8 +6,8 @@ from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
 
+import chardet
 from resiliparse.extract.html2text import extract_plain_text
-from resiliparse.parse.encoding import bytes_to_str, detect_encoding
 from resiliparse.parse.html import HTMLTree
 
 from causemine.pipeline.documents import Deferred, Document
@@ -30,8 +30,17 @@ def defer_page(document: Document, page: bytes, encoding: str | None) -> Deferre
     return Deferred(document.position, 500 + len(page) // 10, partial(_with_main_text, document, page, encoding))
 
 
+def decode(content: bytes, encoding: str | None) -> str:
+    """Servers name encodings that do not exist, which count as UTF-8."""
+    try:
+        return content.decode(encoding or "utf-8", "replace").removeprefix("\ufeff")
+    except LookupError:
+        return decode(content, None)
+
+
 def _with_main_text(document: Document, page: bytes, encoding: str | None) -> Document:
-    html = bytes_to_str(page, encoding or detect_encoding(page, from_html_meta=True), errors="replace")
+    encoding = encoding or chardet.detect(page, max_bytes=len(page) + 1, prefer_superset=True)["encoding"]
+    html = decode(page, encoding)
     _check_depth(html)
     tree = HTMLTree.parse(html)
     text = extract_plain_text(tree, main_content=True, alt_texts=False, skip_elements=_CITATIONS)

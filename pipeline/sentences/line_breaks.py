@@ -5,7 +5,7 @@ import re
 from causemine.pipeline.sentences import words
 from causemine.pipeline.sentences.stops import NEXT_WORD
 
-BULLET = re.compile(r"[•◦▪‣⁃●■]|(?:[-*+–·]|#{1,6}|\(?(?:\d{1,2}|[a-z])\)|\d{1,2}\.)[ \t]+\S")
+BULLET = re.compile(r"[•◦▪‣\u2043●■]|(?:[-*+–·]|#{1,6}|\(?(?:\d{1,2}|[a-z])\)|\d{1,2}\.)[ \t]+\S")
 _WIDEST_WRAP = 140
 _DOUBT = (
     r"(?:\b(?:no|not|never|none|nobody|neither|nor|little|insufficient|cannot|without|fail\w*)\b|n['’]t\b)[^.]{0,60}?"
@@ -67,7 +67,7 @@ def ends_at_line_break(text: str, start: int, end: int, resume: int, lower_case:
 
 def _only_looks_like_bullet(line: str, last: str, ahead: str) -> bool:
     """Wrapping can bring a number or a dash to the start of a line: "rose by / 12. The"."""
-    if ahead[0] in "•◦▪‣⁃●■#*" or last[-1] in ":." or BULLET.match(line.lstrip()):
+    if ahead[0] in "•◦▪‣\u2043●■#*" or last[-1] in ":." or BULLET.match(line.lstrip()):
         return False
     if re.match(r"1[.)]", ahead) and re.search(r"\n\s*2[.)]", ahead):
         return False

@@ -21,7 +21,7 @@ _CANDIDATE = r"""
 # A line that starts with a small letter goes on with its sentence, unless the text has no capitals.
 _WITH_CAPITALS = re.compile(_CANDIDATE % ("[A-Z]", r"(?![a-z]+[\s,.])"), re.VERBOSE)
 _WITHOUT_CAPITALS = re.compile(_CANDIDATE % ("[a-z]", ""), re.VERBOSE)
-_ODD_SPACE = re.compile("[\xa0\u2000-\u200b\u202f\u205f\u2060\u3000\ufeff\x85\u2028\u2029]")
+_ODD_SPACE = re.compile("[\0\xa0\u2000-\u200b\u202f\u205f\u2060\u3000\ufeff\x85\u2028\u2029]")
 _CONTEXT = 40
 
 
@@ -81,14 +81,13 @@ def _ends_at_stop(text: str, start: int, mark: int, end: int, resume: int, lower
 
 def _ends_at_bullet(text: str, start: int, end: int) -> bool:
     """A list flattened into one line. Where all spaces are doubled, two before a dash mean nothing."""
-    before = text[max(start, end - _CONTEXT) : end]
-    return not (before.count("  ") * 2 >= before.count(" ") > 0 and "-" not in before) and not is_denied_list(
-        text, start
-    )
+    around = text[max(0, end - _CONTEXT) : end + _CONTEXT]
+    is_doubled = "•" not in around and not re.search(r"\S \S", around)
+    return not is_doubled and not is_denied_list(text, start)
 
 
 def _with_plain_spaces(text: str) -> str:
     """A copy of the same length, so that offsets hold."""
-    if not text.isascii():
+    if not text.isascii() or "\0" in text:
         text = _ODD_SPACE.sub(lambda odd: "\n" if odd[0] in "\x85\u2028\u2029" else " ", text)
     return text.replace("\r\n", " \n").replace("\r", "\n") if "\r" in text else text

@@ -6,7 +6,7 @@ from causemine.pipeline.sentences import words
 
 NEXT_WORD = re.compile(r"""["'“‘(\[*_]{0,4}([^\W_][\w'’-]{0,30}\.?|)""")
 _DOTTED = re.compile(r"(?:[^\W\d_]{1,2}\.)+[^\W\d_]{1,2}")  # U.S, a.m, Ph.D
-_MARKER = re.compile(r"(?:[-•⁃*(]\s*)?(?:\d{1,2}(?:\.\d{1,2})*|[ivx]{1,4}|[a-z])", re.IGNORECASE)
+_MARKER = re.compile(r"(?:[-•\u2043*(]\s*)?(?:\d{1,2}(?:\.\d{1,2})*|[ivx]{1,4}|[a-z])", re.IGNORECASE)
 _NUMBER = re.compile(r"[A-Za-z]{0,3}\.?\d|(?:[IVX]+|[B-H])\b")
 _SPEECH_TAG = re.compile(r"(?:\w+\s+)?(?:said|asked|says|asks|replied)\b\s*(?:[.,]|\w+[.,])", re.IGNORECASE)
 _LABELLED = re.compile(r"(?:[a-z]{4}(?:cin|ase|xin)\s+|\w{2}-)$", re.IGNORECASE)  # amphotericin B, NF-kappa-B
