@@ -9,6 +9,8 @@ import duckdb
 
 Connection = duckdb.DuckDBPyConnection
 
+_CHUNK_ROWS = 20_000
+
 
 @contextmanager
 def scratch_database(*, threads: int, memory: str, spill_in: Path | None = None) -> Iterator[Connection]:
@@ -29,3 +31,15 @@ def scratch_database(*, threads: int, memory: str, spill_in: Path | None = None)
 def sql_text(text: object) -> str:
     """A string literal, for the places where SQL takes no parameter."""
     return "'" + str(text).replace("'", "''") + "'"
+
+
+def text_chunks(database: Connection, query: str) -> Iterator[memoryview]:
+    """Stream the UTF-8 text of a query whose rows are one string each, with no Python work for a row."""
+    for batch in database.sql(query).to_arrow_reader(_CHUNK_ROWS):
+        texts = batch.column(0).cast("large_string")
+        if texts.null_count:
+            raise ValueError(f"a row has no text in: {query}")
+        if len(texts):
+            _, offsets, data = texts.buffers()
+            bounds = memoryview(offsets).cast("B").cast("q")
+            yield memoryview(data)[bounds[texts.offset] : bounds[texts.offset + len(texts)]]

@@ -8,7 +8,9 @@ from typing import Any
 
 from causemine.graph.concepts.table import concepts_sql
 from causemine.graph.database import Connection, scratch_database, sql_text
+from causemine.graph.graphml import write_graphml
 from causemine.graph.options import BuildOptions
+from causemine.graph.rdf import write_rdf
 from causemine.graph.schema import ROW_GROUP_ROWS
 from causemine.graph.scores import strength_sql
 
@@ -16,6 +18,7 @@ COUNTS_FOLDER = "counts"
 MEMORY_CAP = "1200MB"
 # DuckDB needs some memory for each thread, so more threads would break the cap.
 MAX_THREADS = 4
+MAX_GRAPHML_EDGES = 1_000_000
 TOP_EDGES = 10
 
 
@@ -42,6 +45,15 @@ def finish_graph(folder: str | Path, options: BuildOptions) -> GraphSummary:
         files = [_save(database, folder, "edges", f"{strength_sql('counts')} ORDER BY effect, cause, relation")]
         files.append(_save(database, folder, "concepts", concepts_sql(database, options)))
         claims, edges, concepts = (len(database.table(name)) for name in ("claims", "edges", "concepts"))
+        with (folder / "graph.ttl").open("wb") as file:
+            write_rdf(database, file, options.base_iri)
+        files.append("graph.ttl")
+        if edges <= MAX_GRAPHML_EDGES:
+            with (folder / "graph.graphml").open("wb") as file:
+                write_graphml(database, file)
+            files.append("graph.graphml")
+        else:
+            (folder / "graph.graphml").unlink(missing_ok=True)
         top = database.sql(f"FROM edges ORDER BY score DESC, cause, effect, relation LIMIT {TOP_EDGES}")
         return GraphSummary(claims, edges, concepts, top.to_arrow_table().to_pylist(), files)
 

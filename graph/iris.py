@@ -25,3 +25,8 @@ def is_iri(text: str) -> bool:
     except ValueError:
         return False
     return True
+
+
+def concept_iri_sql(base_iri: str, concept: str) -> str:
+    """SQL for the IRI of the concept in a column. An IRI may hold an apostrophe, and no other kind of quote."""
+    return f"""('{base_iri.replace("'", "''")}concept/' || url_encode({concept}))"""
