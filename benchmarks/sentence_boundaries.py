@@ -10,7 +10,7 @@ import json
 import tempfile
 import textwrap
 import time
-from itertools import accumulate, islice
+from itertools import accumulate
 from pathlib import Path
 
 from causemine.pipeline.language import is_english
@@ -87,7 +87,6 @@ def report_speed(data, megabytes):
             for name, share in SPEED_MIX.items():
                 with gzip.open(data / "text" / "bench" / f"{name}.jsonl.gz") as lines:
                     corpus.writelines(lines.readlines(int(share * megabytes * 1e6)))
-        list(islice(read_documents(str(path)), 1))  # imports Beam, which a worker has already
         times = [time.process_time()]
         texts = [document.text for document in read_documents(str(path))]
         times.append(time.process_time())

@@ -104,7 +104,8 @@ def _rows(lines: Iterator[Line], separator: str) -> Iterator[tuple[int, list[str
             line = entry[1]
             size = (size if taken else 0) + len(line or "")
             taken.append(entry)
-            if line is None or size > MAX_RECORD:
+            # Without a bound on the lines that are tried again, a file of stray quotes takes quadratic time.
+            if line is None or size > MAX_RECORD or (again and len(taken) > 100):
                 raise UnreadableError(TOO_LARGE)
             yield line
 

@@ -9,7 +9,7 @@ from markdown_it import MarkdownIt
 from markdown_it.token import Token
 
 from causemine.pipeline.documents import Deferred, Document
-from causemine.pipeline.readers.limits import MAX_DEPTH, MAX_RECORD, TOO_LARGE, UnreadableError
+from causemine.pipeline.readers.limits import MARKUP_TOO_DEEP, MAX_MARKUP_DEPTH, MAX_RECORD, TOO_LARGE, UnreadableError
 from causemine.pipeline.readers.source import Source
 
 _FRONT_MATTER = re.compile(r"---[ \t]*\n(?=[\w-]+:)(.*?)\n(?:---|\.\.\.)[ \t]*\n", re.DOTALL)
@@ -33,6 +33,8 @@ def _document(markup: str, name: str) -> Document:
         markup = markup[front.end() :]
     title, parts, opening = meta.get("title"), [], []
     for token in _parser().parse(markup):
+        if token.level >= MAX_MARKUP_DEPTH - 1:  # the parser would drop what lies deeper
+            raise UnreadableError(MARKUP_TOO_DEEP)
         if token.nesting > 0:
             opening.append(token.tag)
         elif token.type in ("inline", "html_block"):
@@ -60,4 +62,4 @@ def _plain(token: Token) -> str:
 @cache
 def _parser() -> MarkdownIt:
     # Without "code", an indented paragraph is prose. Fenced code is still left out.
-    return MarkdownIt("commonmark", {"maxNesting": MAX_DEPTH // 2}).enable(["table", "strikethrough"]).disable("code")
+    return MarkdownIt("commonmark", {"maxNesting": MAX_MARKUP_DEPTH}).enable(["table", "strikethrough"]).disable("code")

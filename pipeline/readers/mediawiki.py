@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
+from itertools import accumulate
 from urllib.parse import quote
 
 import mwparserfromhell
@@ -11,13 +12,20 @@ from mwparserfromhell import nodes
 from mwparserfromhell.wikicode import Wikicode
 
 from causemine.pipeline.documents import Deferred, Document
+from causemine.pipeline.readers.limits import MARKUP_TOO_DEEP, MAX_MARKUP_DEPTH, UnreadableError
 from causemine.pipeline.readers.source import Source
 from causemine.pipeline.readers.xml_records import xml_records
 
-_NOT_PROSE = {"ref", "references", "table", "gallery", "timeline", "imagemap", "syntaxhighlight", "source", "score"}
 _NOT_SHOWN = re.compile(r"\s*(?i:file|image|media|category)\s*:|[a-z]{2,3}(?:-[a-z]+)*:\S")
-# References and comments are half of an article's markup, and far cheaper to drop than to parse.
-_NOTES = re.compile(r"<!--.*?(?:-->|\Z)|<ref\b[^<>]*/>|<ref\b[^<>]*>(?:[^<]++|<(?!/?ref\b))*+</ref\s*>", re.S | re.I)
+# References and other tags are half of an article's markup, and far cheaper to drop than to parse.
+_NOT_PROSE = re.compile(
+    r"<!--.*?(?:-->|\Z)"
+    r"|<(ref|table|gallery|timeline|imagemap|math|syntaxhighlight|source|score|pre|nowiki)\b[^<>]*+(?<!/)>"
+    r"(?:[^<]++|<(?!/?\1\b))*+</\1\s*>",
+    re.DOTALL | re.IGNORECASE,
+)
+_TAG = re.compile(r"</?([a-zA-Z]+)\b[^<>\n]*+>")
+_BRACKET = re.compile(r"(\{\{|\[\[|^\{\|)|\}\}|\]\]|^ *\|\}(?!\})", re.MULTILINE)
 _QUOTES_AND_SWITCHES = re.compile(r"'{2,5}|__[A-Z]+__")
 _BACK_MATTER = re.compile(
     r"^==\s*(?:references|external links|further reading|see also|bibliography)\s*==", re.I | re.M
@@ -42,7 +50,13 @@ def read_mediawiki(source: Source) -> Iterator[Deferred]:
 
 
 def _with_prose(document: Document, markup: str) -> Document:
-    sections = re.split(r"^(?===[^=])", _NOTES.sub("", markup), flags=re.MULTILINE)
+    markup = _TAG.sub(lambda tag: "\n" * (tag[1].lower() in ("br", "p", "li")), _NOT_PROSE.sub("", markup))
+    markup = markup.replace("<", "&lt;")
+    # The parser backtracks over every bracket that is left open.
+    steps = (1 if found[1] else -1 for found in _BRACKET.finditer(markup))
+    if max(accumulate(steps, lambda depth, step: max(depth + step, 0), initial=0)) > MAX_MARKUP_DEPTH:
+        raise UnreadableError(MARKUP_TOO_DEEP)
+    sections = re.split(r"^(?===[^=])", markup, flags=re.MULTILINE)
     markup = "".join(section for section in sections if not _BACK_MATTER.match(section))
     text = _QUOTES_AND_SWITCHES.sub("", _prose(mwparserfromhell.parse(markup, skip_style_tags=True)))
     text = re.sub(r" ?\([ ,;]*\)|(?<=\()[ ,;]+", "", re.sub(r"[ \t]+", " ", text))  # what dropped templates leave
@@ -65,8 +79,8 @@ def _shown(node: nodes.Node) -> str:
             return _prose(node.text or node.title)
         case nodes.ExternalLink() if node.title:
             return _prose(node.title)
-        case nodes.Tag() if str(node.tag).lower() not in _NOT_PROSE:
-            return {"li": "•", "br": "\n"}.get(str(node.tag).lower(), "") + _prose(node.contents)
+        case nodes.Tag() if node.tag == "li":
+            return "•"
         case nodes.Template():
             return _template(node)
     return ""

@@ -22,9 +22,9 @@ def read_documents(path: str, options: ReadOptions | None = None) -> Iterator[Do
         yield from parse_record(record)
 
 
-def read_records(path: str, options: ReadOptions | None = None) -> Iterator[Document | Reject | Deferred]:
+def read_records(path: str | Source, options: ReadOptions | None = None) -> Iterator[Document | Reject | Deferred]:
     """Like read_documents, but leaves costly records to parse_record, so that skipping them is cheap."""
-    source = Source(str(path), options or ReadOptions())
+    source = path if isinstance(path, Source) else Source(path, options)
     position = 0
     try:
         reader = load_reader(source.options.format or detect_format(source))

@@ -8,8 +8,8 @@ import re
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
-from dataclasses import dataclass
 from functools import cached_property
+from pathlib import Path
 from typing import IO, Any
 
 from causemine.pipeline.documents import ReadOptions
@@ -21,12 +21,19 @@ _UNDECODED = re.compile("[\udc80-\udcff]")
 _ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252")
 
 
-@dataclass(frozen=True)
 class Source:
     """One input file, as a reader gets it."""
 
-    path: str
-    options: ReadOptions
+    def __init__(self, path: str, options: ReadOptions | None = None) -> None:
+        self.path = str(path)
+        self.options = options or ReadOptions()
+        self._raw: IO[bytes] | None = None
+        self._closed_at = 0
+
+    @property
+    def bytes_read(self) -> int:
+        """How far reading has come in the file as it is stored, for a progress bar."""
+        return self._closed_at if self._raw is None or self._raw.closed else self._raw.tell()
 
     @property
     def name(self) -> str:
@@ -36,23 +43,29 @@ class Source:
     @contextmanager
     def open(self) -> Iterator[IO[bytes]]:
         """The decompressed bytes. Reading past the cut of a truncated file raises EOFError."""
-        from apache_beam.io.filesystem import CompressionTypes
-        from apache_beam.io.filesystems import FileSystems
-
-        # Beam's own decompression takes a truncated file for a whole one.
-        with FileSystems.open(self.path, compression_type=CompressionTypes.UNCOMPRESSED) as raw:
-            magic = raw.peek(10)[:10]
+        with _open_stored(self.path) as raw:
+            magic = raw.read(10)
+            raw.seek(0)
             if len(magic) < 10 and _COMPRESSED_ENDING.search(self.path):
                 raise EOFError
             with _decompress(raw, magic) as stream:
-                yield stream
+                self._raw = raw
+                try:
+                    yield stream
+                finally:
+                    self._raw = None
+                    self._closed_at = self._closed_at if raw.closed else raw.tell()
 
     @contextmanager
     def open_text(self, encoding: str | None = None) -> Iterator[IO[str]]:
         """The text, with every line ending as "\\n". A byte that does not decode becomes a lone surrogate."""
         encoding = self.options.encoding or encoding or self._detect_encoding()
         with self.open() as stream:
-            yield io.TextIOWrapper(stream, encoding, errors="surrogateescape")
+            text = io.TextIOWrapper(stream, encoding, errors="surrogateescape")
+            try:
+                yield text
+            finally:
+                text.detach()  # or it would close the stream whenever it is collected
 
     @cached_property
     def head(self) -> bytes:
@@ -112,6 +125,16 @@ class Source:
 
 def has_undecoded_bytes(text: str) -> bool:
     return not text.isascii() and bool(_UNDECODED.search(text))
+
+
+def _open_stored(path: str) -> IO[bytes]:
+    if "://" not in path:  # importing Beam takes longer than reading most files
+        return Path(path).open("rb")
+    from apache_beam.io.filesystem import CompressionTypes
+    from apache_beam.io.filesystems import FileSystems
+
+    # Beam's own decompression takes a truncated file for a whole one.
+    return FileSystems.open(path, compression_type=CompressionTypes.UNCOMPRESSED)
 
 
 def _decompress(raw: IO[bytes], magic: bytes) -> Any:

@@ -13,6 +13,7 @@ from causemine.pipeline.readers.limits import MAX_RECORD, TOO_LARGE, TRUNCATED, 
 from causemine.pipeline.readers.source import BLOCK, Source
 from causemine.pipeline.readers.web_page import decode, defer_page
 
+_MAX_HEADERS = 2**20
 _WRONG_LENGTH = "no WARC record starts where one should: the file is cut off, or a Content-Length in it is wrong"
 
 
@@ -21,7 +22,7 @@ class _GuardedStream:
 
     def __init__(self, stream: IO[bytes]) -> None:
         self._stream = stream
-        self.allowance = 2 * MAX_RECORD
+        self.allowance = _MAX_HEADERS
         self.tail = b""
 
     def read(self, size: int = BLOCK) -> bytes:
@@ -31,7 +32,7 @@ class _GuardedStream:
             raise UnreadableError(TRUNCATED) from None
         self.allowance -= len(block)
         if self.allowance < 0:
-            raise UnreadableError(TOO_LARGE)
+            raise UnreadableError("a record's headers are larger than the limit of 1 MB")
         self.tail = (self.tail + block[-4:])[-4:]
         return block
 
@@ -44,17 +45,18 @@ def read_warc(source: Source) -> Iterator[Document | Reject | Deferred]:
         for position, record in enumerate(_checked(records), 1):
             if not record.length and record.rec_headers.get_header("Content-Length") != "0":
                 raise EOFError
+            stream.allowance = record.length + _MAX_HEADERS
             found = _read_record(position, record, source.options.encoding)
             while record.raw_stream.read(BLOCK):
-                stream.allowance = 2 * MAX_RECORD
+                pass
             if record.raw_stream.limit:
                 raise EOFError
             if found:
                 yield found
+            stream.allowance = _MAX_HEADERS
             records.read_to_end()
             if records.err_count:
                 raise UnreadableError(_WRONG_LENGTH)
-            stream.allowance = 2 * MAX_RECORD
         # warcio also stops quietly where a record has its headers and no body.
         if records.next_line or (stream.tail and not stream.tail.endswith(b"\n")):
             raise EOFError

@@ -140,6 +140,24 @@ def test_mediawiki(read):
     assert (document.position, document.doc_id, document.url) == (3, "3", "https://example.org/wiki/Dry_spell")
 
 
+@pytest.mark.parametrize(
+    ("name", "content"),
+    [
+        ("a.md", ">" * 1000 + " Rain fell."),
+        ("a.xml", "<mediawiki><page><revision><text>" + "{{a|[[b|" * 3000 + "</text></revision></page></mediawiki>"),
+    ],
+    ids=["markdown", "wiki"],
+)
+def test_markup_nested_without_end_is_refused(read, name, content):
+    documents, [reject] = read(name, content)
+    assert not documents
+    assert "deeper than the limit" in reject.reason
+
+
+def test_warc_headers_without_end_are_refused(read):
+    assert "headers are larger" in read("a.warc", "WARC/1.0\r\nA: " + "a" * 2**21)[1][0].reason
+
+
 def test_wikiextractor(read):
     one = '<doc id="4" url="u" title="A "B" &amp; C">\n1 < 2\n</doc>\n'
     documents, [reject] = read("wiki_00", one + one[:-8])

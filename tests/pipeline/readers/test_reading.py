@@ -14,7 +14,7 @@ from hypothesis import strategies as st
 
 from causemine.pipeline.documents import Deferred, Document, ReadOptions, Reject
 from causemine.pipeline.errors import PipelineError
-from causemine.pipeline.readers import FORMATS, load_reader, parse_record, read_documents, read_records
+from causemine.pipeline.readers import FORMATS, Source, load_reader, parse_record, read_documents, read_records
 from causemine.pipeline.readers.pieces import MAX_PIECE
 from causemine.pipeline.sentences import split_sentences
 
@@ -201,6 +201,16 @@ def test_costly_records_are_parsed_only_on_demand(tmp_path):
     [record] = read_records(str(tmp_path / "a.html"))
     assert isinstance(record, Deferred)
     assert [document.text for document in parse_record(record)] == ["Rain fell."]
+
+
+def test_progress_is_counted_in_stored_bytes(tmp_path):
+    generator = random.Random(0)
+    path = tmp_path / "a.jsonl.gz"
+    path.write_bytes(gzip.compress("".join(f'"{generator.randbytes(500).hex()}"\n' for _ in range(2000)).encode()))
+    source = Source(str(path))
+    offsets = [source.bytes_read for _ in read_records(source)]
+    assert offsets == sorted(offsets)
+    assert offsets[0] < offsets[1000] < source.bytes_read == path.stat().st_size
 
 
 def test_no_heavy_library_is_imported_before_a_file_needs_it():
