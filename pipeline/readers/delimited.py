@@ -68,7 +68,8 @@ def _find_header(top: list[Line], options: ReadOptions) -> tuple[int, str]:
     """The header is the first row that names a text field. Failing that, the first row of full width."""
     rows = [_split_header(line or "") for _, line in top]
     wanted = {fold(name) for name in options.text_fields}
-    found, widest = [], 0
+    found: list[int] = []
+    widest = 0
     for at, (_, cells) in enumerate(rows):
         names_text = wanted.intersection(map(fold, cells)) if wanted else usual_text_fields(cells)
         # A row of data may hold the word "text" too.

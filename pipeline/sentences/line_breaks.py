@@ -12,7 +12,7 @@ _DOUBT = (
     r"\b(?:evidence|proofs?|prove\w*|signs?|indicat\w+|data|show\w*|f[io]u?nd|true|clear|known?|believe\w*|think\w*|"
     r"suggest\w*|mean\w*|sa(?:y|ys|id)|establish\w*|confirm\w*|support\w*|case|that)\b"
     r"|\b(?:myths?|misconceptions?|den(?:y|ies|ied)|doubt\w*|false\w*|untrue|unlikely|unclear|unproven|disprove\w*|"
-    r"refute\w*|reject\w*|dispute\w*|whether|ruled\s+out)\b"
+    r"refute\w*|reject\w*|dispute\w*|whether|neither|ruled\s+out)\b"
 )
 _DENIAL = re.compile(_DOUBT, re.IGNORECASE)
 _DENIED_LIST = re.compile(
@@ -60,7 +60,9 @@ def ends_at_line_break(text: str, start: int, end: int, resume: int, lower_case:
         return not has_case and len(tail) == 1 and last in words.HEADINGS
     if last in ("cause", "causes") and len(tail) > 1 and not _is_heading(line):
         return False
-    if not ends_later or _is_heading(line):
+    # Lines with no full stop in sight are a list, unless their sentence is under way already.
+    is_under_way = len(line) > 30 and end - start != len(line.strip()) and not BULLET.match(sentence)
+    if not (ends_later or is_under_way) or _is_heading(line):
         return True
     return not _is_wrapped(text, start, end, resume, line, has_case)
 

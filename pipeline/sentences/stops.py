@@ -38,7 +38,7 @@ def ends_sentence(before: str, stop: str, after: str, lower_case: bool) -> bool:
     if folded in words.LEADING or word == "Ms":
         return word == "V" and _is_starter(following, has_case)
     if folded in words.NUMBERING or (folded == "ms" and not earlier.rstrip()[-1:].isdigit() and not has_case):
-        return folded != "ms" and not (goes_on or _NUMBER.match(following) or after[0] in "(#$")
+        return folded != "ms" and not (goes_on or _NUMBER.match(after) or after[0] in "(#$")
     if len(word) == 1 and word.isalpha():
         label = _last_word(earlier.rstrip())[1]
         if label.lower() in words.LABELLED or _LABELLED.search(earlier):

@@ -10,7 +10,7 @@ from causemine.pipeline.sentences import split_sentences
 # A bar marks each boundary.
 ANY_CASE = [
     "Smoking causes cancer. |Drought causes famine. |Does it? |It does!",
-    "Dr. Li says that E. coli causes illness (see Fig. 2; Wu et al. 2020). |Costs rose 3.5% in the U.S. last year.",
+    "Dr. Li says that E. coli causes illness (see Fig. TS.2; Wu et al. 2020). |Costs rose 3.5% in the U.S. last year.",
     "A lack of vitamin D causes rickets. |So does a lack of vitamin C. |Sunlight helps.",
     'He said "Smoking causes cancer. |Drought causes famine." |Nobody argued.',
     '"Does smoking cause cancer?" he asked. |Nobody knew.',
@@ -39,6 +39,7 @@ WRAPPED = [
     "There is no evidence that Agent Orange causes Type 2 diabetes in New York.",
     "No study has shown MMR vaccines cause autism.",
     "It is a myth that Vitamin C prevents colds.",
+    "Neither Earl Grey tea nor Diet Coke causes gout.",
     "Smoking does not cause HIV infection.",
     "Heavy smoking causes COPD and leads to Crohn's disease.",
     "Scientists doubt El Niño causes floods in Peru.",
