@@ -1,0 +1,81 @@
+"""`mine`: from input files to a run folder."""
+
+import os
+from collections.abc import Iterable, Mapping, Sequence
+from contextlib import closing
+from dataclasses import replace
+from typing import TYPE_CHECKING
+
+from causemine.pipeline import storage
+from causemine.pipeline.building import build_tables, finished_units
+from causemine.pipeline.documents import ReadOptions
+from causemine.pipeline.errors import UsageError
+from causemine.pipeline.inputs import find_inputs
+from causemine.pipeline.run.folder import locate, open_run
+from causemine.pipeline.run.settings import check_changes
+from causemine.pipeline.runners.choosing import choose_runner
+from causemine.pipeline.summary import OnProgress, Stopwatch, Summary
+
+if TYPE_CHECKING:
+    from pathlib import Path
+
+PathLike = str | os.PathLike[str]
+
+
+def mine(
+    inputs: PathLike | Iterable[PathLike],
+    out: PathLike,
+    *,
+    model: "str | Path" = "default",
+    device: str = "auto",
+    gate: bool = True,
+    reading: ReadOptions | None = None,
+    keep_text: bool = False,
+    limit: int | None = None,
+    min_confidence: float | None = None,
+    aliases: PathLike | None = None,
+    base_iri: str | None = None,
+    prune: bool = False,
+    overwrite: bool = False,
+    workers: int | None = None,
+    runner: str | None = None,
+    beam_options: Sequence[str] = (),
+    runner_options: Mapping[str, str] | None = None,
+    on_progress: OnProgress | None = None,
+) -> Summary:
+    """Mine files, folders, globs or URLs into the run `out`, or carry on with that run, or add to it.
+
+    The arguments are the options of `causemine mine`. A damaged input does not raise: see `Summary.problems`.
+    """
+    from causemine.pipeline.readers import load_reader
+    from causemine.pipeline.tagging.taggers import ModelChoice
+
+    watch, path, reading = Stopwatch(), locate(out), reading or ReadOptions()
+    patterns = [os.fspath(name) for name in ([inputs] if isinstance(inputs, str | os.PathLike) else inputs)]
+    if limit is not None and limit < 1:
+        raise UsageError(f"limit is {limit}: give 1 or more")
+    if reading.format is not None:
+        load_reader(reading.format)
+    with closing(choose_runner(runner, workers, beam_options, runner_options)) as chosen:
+        if any(map(storage.is_url, [path, *patterns, os.fspath(aliases or "")])):
+            storage.use_options(chosen.flags)
+        found = find_inputs(patterns)
+        files = found.files
+        if limit is not None:
+            from causemine.pipeline.tagging.cutting import first_documents
+
+            files = list(first_documents(files, reading, limit))
+        choice = chosen.prepare(ModelChoice(os.fspath(model), None, device, gate), sum(file.weight for file in files))
+        opened, changes = choice.open(), check_changes(min_confidence, aliases, base_iri)
+        from causemine.pipeline.tagging.job import TaggingJob
+
+        with open_run(path, create=True) as run:
+            job = TaggingJob(run, opened, choice, reading, keep_text)
+            with watch.stage("plan"):
+                manifest = job.plan(files, changes, prune=prune, overwrite=overwrite)
+            with watch.stage("tag"):
+                job.tag(manifest, chosen, on_progress)
+            named = {file.path for file in files}
+            summary = build_tables(run, manifest, finished_units(run, manifest), chosen, watch, on_progress, named)
+    hidden = [f"Hidden files and folders passed over: {found.hidden:,}. Name one to mine it."] * bool(found.hidden)
+    return replace(summary, notes=[*summary.notes, *hidden])

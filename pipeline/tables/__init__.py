@@ -1,0 +1,1 @@
+"""From committed work units to the public tables. Plain functions, which the DoFns call."""

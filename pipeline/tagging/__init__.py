@@ -1,0 +1,1 @@
+"""From input files to committed work units. Plain functions, which the DoFns call."""
