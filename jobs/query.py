@@ -100,10 +100,12 @@ def query(arguments: argparse.Namespace) -> None:
     elif rows:
         arguments.show(rows)
     else:
-        notes.insert(0, answers.NOTHING.get(arguments.method, "Nothing found."))
+        notes.remarks.insert(0, answers.NOTHING.get(arguments.method, "Nothing found."))
+    if notes.total and notes.total > len(rows):
+        notes.remarks.append(f"These are {len(rows):,} of {notes.total:,}. --limit N or --all lists more.")
     sys.stdout.flush()
-    for note in notes:
-        print(printable(note), file=sys.stderr)
+    for remark in notes.remarks:
+        print(printable(remark), file=sys.stderr)
 
 
 def export(arguments: argparse.Namespace) -> None:

@@ -54,7 +54,8 @@ def resolve(tables: Tables, words: str) -> str:
         raise UnknownConceptError(words, suggest(tables, words))
     if len(meanings) > 1:
         others = quoted(meanings[1 : 1 + SUGGESTIONS])
-        tables.notes.append(f"{words!r} is taken to mean {meanings[0]!r}. It also stands for {others}.")
+        tables.notes.remarks.append(f"{words!r} is taken to mean {meanings[0]!r}. It also stands for {others}.")
+    tables.notes.concepts.append(meanings[0])
     return meanings[0]
 
 
@@ -92,9 +93,9 @@ def search(tables: Tables, words: str, limit: int | None) -> pa.Table:
         family = Family("", f"(SELECT concept FROM {found})")
         edges = tables.edges(f"{family.holds('cause')} OR {family.holds('effect')}")
         found = tables.keep(f"FROM ({degrees_sql(edges)}) WHERE {family.holds('concept')}")
-    tables.note_limit(total := tables.count(found), limit, "concepts")
-    if not total and not tables.filtered and (near := suggest(tables, words)):
-        tables.notes.append(f"Did you mean {quoted(near)}?")
+    tables.notes.total = tables.count(found)
+    if not tables.notes.total and not tables.filtered and (near := suggest(tables, words)):
+        tables.notes.remarks.append(f"Did you mean {quoted(near)}?")
     order = f"ORDER BY list_position({named}, concept) NULLS LAST, mentions DESC, length(concept), concept"
     best = tables.keep(f"FROM {found} {order} {sql_limit(limit)}")
     return tables.answer(f"""

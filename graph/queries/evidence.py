@@ -22,7 +22,9 @@ def evidence(tables: Tables, cause: str, effect: str, *, narrower: bool, limit: 
         if narrower:
             claims = _claims(tables, *(family_of(tables, concept, narrower=True) for concept in concepts))
             if tables.count(claims):
-                tables.notes.append("No sentence is about just this pair, so these are about narrower concepts.")
+                tables.notes.remarks.append(
+                    "No sentence is about just this pair, so these are about narrower concepts."
+                )
 
     # Each relation and each denial gets its share of the limit, so that no majority can hide a minority.
     distinct = tables.keep(f"""
@@ -34,7 +36,7 @@ def evidence(tables: Tables, cause: str, effect: str, *, narrower: bool, limit: 
         )
     """)
     shown = f"(FROM {distinct} WHERE {'true' if limit is None else f'place <= {limit}'})"
-    tables.note_limit(tables.count(distinct), tables.count(shown), "sentences")
+    tables.notes.total = tables.count(distinct)
     return tables.answer(f"""
         SELECT claims.*, copies FROM {claims} AS claims JOIN (SELECT claim_id, copies FROM {shown}) USING (claim_id)
         ORDER BY stance DESC, sum(copies) OVER (PARTITION BY stance, edge_relation) DESC, edge_relation, {BEST_FIRST}

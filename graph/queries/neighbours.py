@@ -36,7 +36,7 @@ def best_edges(tables: Tables, family: Family, wanted: Side, limit: int | None) 
     """)
     answer = f"{wanted}, relation, disputed"
     answers = tables.keep(f"SELECT {answer}, max(score) AS best, sum(score) AS support FROM {edges} GROUP BY ALL")
-    tables.note_limit(tables.count(answers), limit, f"{wanted}s")
+    tables.notes.total = tables.count(answers)
     # Equal scores are common among edges of one sentence, so what else speaks for the answer decides.
     order = f"ORDER BY best DESC, round(support, 6) DESC, {answer}"
     return tables.keep(f"""

@@ -1,17 +1,23 @@
-"""Remarks on an answer, such as that it was cut short. They travel in the Arrow table's metadata."""
+"""What a reader should know about an answer, such as that it was cut short. It travels in the table's metadata."""
 
 import json
-from collections.abc import Iterable
+from dataclasses import asdict, dataclass, field
 
 import pyarrow as pa
 
-KEY = b"causemine.notes"
+KEY = b"causemine"
 
 
-def with_notes(answer: pa.Table, notes: Iterable[str]) -> pa.Table:
-    return answer.replace_schema_metadata({KEY: json.dumps(list(dict.fromkeys(notes)))})
+@dataclass(slots=True)
+class Notes:
+    concepts: list[str] = field(default_factory=list)  # what the query's words were taken to name
+    total: int | None = None  # the rows that there would be with no limit, where they were counted
+    remarks: list[str] = field(default_factory=list)
 
 
-def notes_of(answer: pa.Table) -> list[str]:
-    """What a reader should know about a query's answer."""
-    return json.loads((answer.schema.metadata or {}).get(KEY, "[]"))
+def with_notes(answer: pa.Table, notes: Notes) -> pa.Table:
+    return answer.replace_schema_metadata({KEY: json.dumps(asdict(notes))})
+
+
+def notes_of(answer: pa.Table) -> Notes:
+    return Notes(**json.loads((answer.schema.metadata or {}).get(KEY, "{}")))

@@ -78,7 +78,9 @@ class _Search:
                 longer = self._extend(unfinished, self._middle(unfinished, "true", floor), floor)
                 unfinished = tables.keep(f"FROM ({longer}) ORDER BY score DESC, concepts, relations LIMIT {BEAM}")
                 if tables.count(unfinished) == BEAM:
-                    tables.notes.append(f"Past three steps, only the best {BEAM:,} unfinished chains were followed.")
+                    tables.notes.remarks.append(
+                        f"Past three steps, only the best {BEAM:,} unfinished chains were followed."
+                    )
         return tables.keep(f"SELECT *, row_number() OVER ({self.ranked.partition(' LIMIT')[0]}) AS place FROM {found}")
 
     def _floor(self, found: str) -> str:

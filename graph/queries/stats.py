@@ -54,8 +54,8 @@ def _contested_sql(edges: str) -> str:
                max(denied) AS denied, max(score) AS score
         FROM {edges} WHERE status IN ('contested', 'refuted') GROUP BY cause, effect
         ORDER BY greatest(max(least(sentences, denied)),
-                          least(max(if(relation = 'causes', sentences, 0)), max(if(relation = 'reduces', sentences, 0))))
-                 DESC, count DESC, name
+                          least(max(if(relation = 'causes', sentences, 0)),
+                                max(if(relation = 'reduces', sentences, 0)))) DESC, count DESC, name
     """
 
 
@@ -67,7 +67,7 @@ def _loops_sql(tables: Tables, edges: str) -> str:
         ORDER BY score DESC, cause, effect, relation LIMIT {TRIANGLE_EDGES}
     """)
     if tables.count(best) == TRIANGLE_EDGES:
-        tables.notes.append(f"Loops of three were sought among the best {TRIANGLE_EDGES:,} edges.")
+        tables.notes.remarks.append(f"Loops of three were sought among the best {TRIANGLE_EDGES:,} edges.")
     return f"""
         SELECT 'loop' AS kind, array_to_string(concepts, ' → ') AS name, *, {sign_sql("relations")} AS sign FROM (
             SELECT [a.cause, b.cause, a.cause] AS concepts, [a.relation, b.relation] AS relations,

@@ -11,7 +11,7 @@ import pyarrow as pa
 
 from causemine.graph.database import Connection, scratch_database, sql_text
 from causemine.graph.errors import GraphError
-from causemine.graph.queries.notes import with_notes
+from causemine.graph.queries.notes import Notes, with_notes
 from causemine.graph.queries.run import REBUILD, TABLES, Run
 from causemine.graph.queries.where import choose_documents
 from causemine.graph.schema import RELATIONS
@@ -36,7 +36,7 @@ class Tables:
         if unknown := filters.keys() - Filters.__optional_keys__:
             raise TypeError(f"unexpected keyword argument {min(unknown)!r}")
         self.run, self.database = run, database
-        self.notes: list[str] = []
+        self.notes = Notes()
         relation = filters.get("relation") or RELATIONS
         self.relations = sorted({relation} if isinstance(relation, str) else set(relation))
         if strange := set(self.relations) - set(RELATIONS):
@@ -46,7 +46,7 @@ class Tables:
             raise GraphError(f"a minimum score of {self.min_score} is out of range: give a number from 0 to 1")
         self.where = (filters.get("where") or "").strip()
         if self.where and not choose_documents(database, self.where):
-            self.notes.append(f"No document meets the condition {self.where}.")
+            self.notes.remarks.append(f"No document meets the condition {self.where}.")
 
     @property
     def filtered(self) -> bool:
@@ -86,10 +86,6 @@ class Tables:
 
     def count(self, table: str) -> int:
         return self.rows(f"SELECT count(*) FROM {table}")[0][0]
-
-    def note_limit(self, total: int, limit: int | None, things: str) -> None:
-        if limit is not None and total > limit:
-            self.notes.append(f"These are the first {limit:,} of {total:,} {things}.")
 
     def answer(self, query: str) -> pa.Table:
         return with_notes(self.database.sql(query).to_arrow_table(), self.notes)

@@ -1,0 +1,66 @@
+"""Write an export whole or not at all, in the format of its file's ending."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from causemine.graph.errors import GraphError
+from causemine.graph.exports.gexf import write_gexf
+from causemine.graph.exports.subgraph import select_subgraph
+from causemine.graph.exports.svg import write_svg
+from causemine.graph.exports.tabular import write_csv, write_neo4j
+from causemine.graph.graphml import write_graphml
+from causemine.graph.queries.concepts import Family
+from causemine.graph.queries.run import TABLES
+from causemine.graph.queries.tables import Tables
+from causemine.graph.rdf import write_rdf
+
+RDF_SYNTAXES = {".ttl": "turtle", ".nt": "ntriples", ".jsonld": "jsonld"}
+ENDINGS = (*RDF_SYNTAXES, ".graphml", ".gexf", ".csv", ".neo4j", ".svg")
+
+
+def export(tables: Tables, target: Path, families: Sequence[Family], *, overwrite: bool) -> int:
+    target = target.expanduser()
+    ending = target.suffix.lower()
+    _check(target, ending, tables.run.folder, overwrite)
+    if ending == ".svg" and len(families) != 1:
+        raise GraphError(f"{target} can show one concept's neighbourhood: give --concept once")
+    with TemporaryDirectory(prefix=".causemine-", dir=target.parent) as scratch:
+        draft = Path(scratch) / target.name
+        edges = write_svg(tables, families[0], draft) if ending == ".svg" else _write(tables, families, draft, ending)
+        if draft.is_dir():
+            target.mkdir(exist_ok=True)
+            for file in list(draft.iterdir()):
+                file.replace(target / file.name)
+        else:
+            draft.replace(target)
+    return edges
+
+
+def _check(target: Path, ending: str, run: Path, overwrite: bool) -> None:
+    if ending not in ENDINGS:
+        raise GraphError(f"{target} does not name a format: end it in one of {', '.join(ENDINGS)}")
+    if not target.parent.is_dir():
+        raise GraphError(f"the folder {target.parent} does not exist: make it first")
+    if any(target.resolve().is_relative_to(run / own) for own in (*TABLES, "rejects", "graph.ttl", "graph.graphml")):
+        raise GraphError(f"{target} is a part of the run: export to another place")
+    if target.exists() and not overwrite:
+        raise GraphError(f"{target} exists: give another name, or --overwrite")
+
+
+def _write(tables: Tables, families: Sequence[Family], path: Path, ending: str) -> int:
+    ends = " OR ".join(family.holds(side) for family in families for side in ("cause", "effect"))
+    part = select_subgraph(tables, ends or None)
+    if ending == ".csv":
+        write_csv(tables, part, path)
+    elif ending == ".neo4j":
+        write_neo4j(tables, part, path)
+    elif ending == ".gexf":
+        write_gexf(tables, part, path)
+    else:
+        with path.open("wb") as file:
+            if ending == ".graphml":
+                write_graphml(tables.database, file, edges=part.edges, concepts=part.concepts)
+            else:
+                write_rdf(tables.database, file, tables.run.base_iri, syntax=RDF_SYNTAXES[ending], **part._asdict())
+    return tables.count(part.edges)
