@@ -2,11 +2,12 @@
 
 import glob
 import os
+from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from causemine.graph.concepts.table import concepts_sql
+from causemine.graph.concepts.table import concept_queries
 from causemine.graph.database import Connection, scratch_database, sql_text
 from causemine.graph.graphml import write_graphml
 from causemine.graph.options import BuildOptions
@@ -42,8 +43,8 @@ def finish_graph(folder: str | Path, options: BuildOptions) -> GraphSummary:
     with scratch_database(threads=threads, memory=MEMORY_CAP, spill_in=folder) as database:
         _view(database, "claims", folder / "claims")
         _view(database, "counts", folder / COUNTS_FOLDER)
-        files = [_save(database, folder, "edges", f"{strength_sql('counts')} ORDER BY effect, cause, relation")]
-        files.append(_save(database, folder, "concepts", concepts_sql(database, options)))
+        files = _save(database, folder, "edges", [f"{strength_sql('counts')} ORDER BY effect, cause, relation"])
+        files += _save(database, folder, "concepts", concept_queries(database, options))
         claims, edges, concepts = (len(database.table(name)) for name in ("claims", "edges", "concepts"))
         with (folder / "graph.ttl").open("wb") as file:
             write_rdf(database, file, options.base_iri)
@@ -63,12 +64,17 @@ def _view(database: Connection, name: str, folder: Path) -> None:
     database.execute(f"CREATE VIEW {name} AS FROM read_parquet({files}, hive_partitioning = false)")
 
 
-def _save(database: Connection, folder: Path, table: str, query: str) -> str:
-    file = f"{table}/part-00000.parquet"
+def _save(database: Connection, folder: Path, table: str, queries: Iterable[str]) -> list[str]:
+    """Write a file of the table for each query, and make the table a view."""
     (folder / table).mkdir(exist_ok=True)
-    database.execute(
-        f"COPY ({query}) TO {sql_text(folder / file)} "
-        f"(FORMAT parquet, COMPRESSION zstd, COMPRESSION_LEVEL 1, ROW_GROUP_SIZE {ROW_GROUP_ROWS})"
-    )
+    for stale in (folder / table).glob("part-*.parquet"):
+        stale.unlink()
+    files = []
+    for number, query in enumerate(queries):
+        files.append(f"{table}/part-{number:05}.parquet")
+        database.execute(
+            f"COPY ({query}) TO {sql_text(folder / files[-1])} "
+            f"(FORMAT parquet, COMPRESSION zstd, COMPRESSION_LEVEL 1, ROW_GROUP_SIZE {ROW_GROUP_ROWS})"
+        )
     _view(database, table, folder / table)
-    return file
+    return files

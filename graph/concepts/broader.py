@@ -16,13 +16,13 @@ from causemine.graph.concepts.function_words import (
 
 _DIRECTIONS = word_set("""
     high higher highest low lower lowest more most less least few fewer little much great greater greatest larger
-    smaller longer shorter faster slower stronger weaker better best worse worst good bad poor poorer weak excess
-    excessive too extra additional further up down positive negative favorable unfavorable insufficient inadequate
-    deficient minimal maximum minimum zero n.o. free lack absence absent loss lost gain deficiency deficit shortage
-    increase increased decrease decreased reduction reduced decline declined rise rose fall fell drop dropped growth
-    grew raised lowered elevated diminished heightened enhanced improved improvement worsened impaired limited
-    restricted suppressed inhibited weakened strengthened depleted delayed slow slowed accelerated cut change changed
-    altered abnormal normal optimal healthy
+    smaller bigger softer firmer cheaper tighter wider heavier lighter boost longer shorter faster slower stronger
+    weaker better best worse worst good bad poor poorer weak excess excessive too extra additional further up down
+    positive negative favorable unfavorable insufficient inadequate deficient minimal maximum minimum zero n.o. free
+    lack absence absent loss lost gain deficiency deficit shortage increase increased decrease decreased reduction
+    reduced decline declined rise rose fall fell drop dropped growth grew raised lowered elevated diminished heightened
+    enhanced improved improvement worsened impaired limited restricted suppressed inhibited weakened strengthened
+    depleted delayed slow slowed accelerated cut change changed altered abnormal normal optimal healthy
 """)
 # An alleged fraud need not be a fraud.
 _PRIVATIVES = word_set("""
@@ -31,7 +31,7 @@ _PRIVATIVES = word_set("""
     almost nearly half counter post pre ineffective
 """)
 _VERBS = word_set("""
-    avoid become became began begin break broke bring brought build built buy bought came come catch caught cause
+    avoid ban become became began begin break broke bring brought build built buy bought came come catch caught cause
     choose chose develop eat ate feel felt find found fight fought gave get give go got held keep kept know knew leave
     left led lose made make meet met need pay paid prevent protect provide put quit ran receive reduce remain remove
     said saw see seek sought sell sold send sent stop struck take took taken think thought told treat understand use
@@ -40,8 +40,8 @@ _VERBS = word_set("""
 # Participles and plurals that only ever modify. Any other may be a verb: "quitting smoking", "virus attacks liver".
 _MODIFIERS = word_set("""
     induced related based associated acquired mediated driven caused linked inherited prolonged sustained
-    operating existing lasting ongoing recurring underlying threatening devastating breathing learning eating drinking
-    building housing manufacturing marketing shipping training spring morning evening sales
+    operating existing lasting ongoing recurring underlying threatening devastating
+    housing manufacturing marketing shipping training spring morning evening sales
 """)
 _COMPLETE_BEFORE = word_set("in among during at on across throughout within after from with")
 # Heads that keep their meaning when "of ..." or "to ..." goes, as "quality of life" and "rule of law" do not.
@@ -53,10 +53,10 @@ _SELF_CONTAINED = word_set("""
 _NO_KIND = word_set("""
     ability act action activity amount area attack balance base body case cell center charge chain class condition
     control cycle difference difficult effect end event factor field flow force form function group head impact issue
-    level life line matter movement number order part period place point position power practice pressure process
-    rate response result role scale series service shock sign site situation size source stage state structure system
-    term thing time type unit value wave way work works out off one other quality risk grade lead drift gene name
-    capacity location region provision cover return range gap limit
+    level life line matter movement number order part period place point position power practice pressure process rate
+    response result role scale series service shock sign site situation size source stage state structure system term
+    thing time type unit value wave way work works out off one other discharge traffic strike story extreme mix venture
+    utility quality risk grade lead drift gene name capacity location region provision cover return range gap limit
 """)
 # These are not what their last word says.
 _IDIOMS = frozenset(
@@ -68,6 +68,7 @@ _IDIOMS = frozenset(
         *("water stress", "heat stress", "oxidative stress", "shear stress", "thermal stress", "blood sugar"),
         *("greenhouse gas", "tear gas", "cosmic inflation", "electric current", "common cold", "light pollution"),
         *("color blindness", "night blindness", "tissue death", "neuronal death", "drought stress", "crime wave"),
+        *("portal hypertension", "pulmonary hypertension", "intracranial hypertension", "ocular hypertension"),
     }
 )
 _NO_PHRASE = AUXILIARIES | PRONOUNS | CONJUNCTIONS
@@ -122,7 +123,7 @@ def _names_a_kind(word: str) -> bool:
 
 
 def _is_past(word: str) -> bool:
-    return len(word) > 3 and word.endswith("ed") and not word.endswith(("eed", "shed"))
+    return len(word) > 3 and word.endswith("ed") and not word.endswith(("eed", "watershed", "bloodshed"))
 
 
 @lru_cache(maxsize=200_000)

@@ -8,6 +8,7 @@ import re
 from causemine.graph.concepts.function_words import AUXILIARIES, CONJUNCTIONS, NEGATIONS, PREPOSITIONS, PRONOUNS
 from causemine.graph.concepts.measures import is_measure
 
+_ANY_CASE = re.IGNORECASE | re.ASCII  # without ASCII, "İ" would match "i"
 _UP_NOUNS = "increases?|rises?|surges?|spikes?|jump|uptick|elevations?"
 _DOWN_NOUNS = "decreases?|reductions?|declines?|drops?|fall|dip"
 # "Lower back", "falling trees" and "Rome fell" show why the second set of each pair needs a measure, such as "cost".
@@ -29,27 +30,28 @@ _ADVERB = r"(?:also|further|[a-z]{3,}ly(?<!supply)(?<!assembly)(?<!family)(?<!an
 _NOUN_FIRST = re.compile(
     rf"{_ARTICLE}{_DEGREE}(?:(?:(?P<causes>{_UP_NOUNS})|(?P<reduces>{_DOWN_NOUNS})|changes?|alterations?) in"
     rf"|(?P<of>increase|decrease) of) {_ARTICLE}(?P<rest>.+)",
-    re.IGNORECASE,
+    _ANY_CASE,
 )
+_BODILY = re.compile(r"\b(?:fall|dip|jump|drops) in", _ANY_CASE)  # "a fall in the bathroom"
 _ADJECTIVE_FIRST = re.compile(
-    rf"{_ARTICLE}{_DEGREE}(?P<word>{'|'.join(_UP_ADJECTIVES + _DOWN_ADJECTIVES)}) (?P<rest>.+)", re.IGNORECASE
+    rf"{_ARTICLE}{_DEGREE}(?P<word>{'|'.join(_UP_ADJECTIVES + _DOWN_ADJECTIVES)}) (?P<rest>.+)", _ANY_CASE
 )
 _VERB_LAST = re.compile(
     rf"(?P<rest>.+?)(?P<helpers>(?: (?:has|have|had|is|are|was|were|be|been|will|would|may|might|could|can|"
     rf"(?:expected |projected |likely |continued? |began |started )?to|{_ADVERB}))*)"
     rf" (?P<word>{'|'.join(_UP_VERBS + _DOWN_VERBS)})(?: {_ADVERB})?(?: (?:by )?\$?[\d.,]+ ?(?:%|percent|[mb]illion))?",
-    re.IGNORECASE,
+    _ANY_CASE,
 )
 _RISK = re.compile(
     rf"{_ARTICLE}(?:(?:high|serious|significant) )?(?:risks?|likelihood|probability|chances?|odds|incidence) "
     rf"(?:of|for(?= developing))(?: developing| getting| having)? {_ARTICLE}(?P<rest>.+)",
-    re.IGNORECASE,
+    _ANY_CASE,
 )
-_AMOUNT = re.compile(rf"(?:levels?|amounts?|numbers?) of {_ARTICLE}(?P<rest>.+)", re.IGNORECASE)
+_AMOUNT = re.compile(rf"(?:levels?|amounts?|numbers?) of {_ARTICLE}(?P<rest>.+)", _ANY_CASE)
 
 _DIRECTION = re.compile(
     rf"\b(?:{'|'.join((_UP_NOUNS, _DOWN_NOUNS, *_UP_ADJECTIVES, *_DOWN_ADJECTIVES, *_UP_VERBS, *_DOWN_VERBS))})\b",
-    re.IGNORECASE,
+    _ANY_CASE,
 )
 _LAST_WORDS = frozenset("|".join(_UP_VERBS + _DOWN_VERBS).split("|"))
 # Wordings without one of these need no look. For Arrow, which matches with RE2.
@@ -65,6 +67,7 @@ _NAMED = re.compile(
     r"(?:lower|higher|greater) (?:back|limb|leg|body|extremit|abdom|respirat|airway|urinary|o?esophag|gastro|motor|jaw|"
     r"tropospher|stratospher|atmospher|latitud|altitud|elevation|class|court|house|educat|order|power|[\w ]*level \w)"
     r"|reduced (?:glutathione|iron|form|sul[fp]|nitrogen$|carbon$|h[ae]+moglobin|instruction|fat\b|mass$)"
+    r"|lower .+ (?:pain|bleeding|strength|loss)|growing (?:pains|season)|falling .+ damage"
     r"|.* (?:mode|version|edition|model|form)s?$"
     r"|\w+[ -](?:income|cost|risk|price|level|dose|density|quality|pressure|temperature) (?!tax|expense)\w+s$"
 )
@@ -91,6 +94,10 @@ def fold(wording: str, relation: str) -> tuple[str, str]:
 def _noun_first(wording: str) -> tuple[str, str] | None:
     if not (match := _NOUN_FIRST.fullmatch(wording)):
         return None
+    if match["rest"].istitle() and not wording.istitle():  # "decline in Europe"
+        return None
+    if _BODILY.search(wording[: match.start("rest")]) and not is_measure(match["rest"].lower().split()):
+        return None
     if match["of"]:
         return match["rest"], "causes" if match["of"].lower() == "increase" else "reduces"
     return match["rest"], "causes" if match["causes"] else "reduces" if match["reduces"] else "affects"
@@ -103,6 +110,8 @@ def _adjective_first(wording: str) -> tuple[str, str] | None:
     relation, certain = _direction(word, _UP_ADJECTIVES, _DOWN_ADJECTIVES)
     words = rest.lower().split()
     if _NAMED.match(f"{word} {rest.lower()}") or not (certain or is_measure(words)):
+        return None
+    if word in ("lower", "greater") and rest.split()[0].istitle() and not wording.istitle():  # "lower Rhine flow"
         return None
     if word in ("more", "less") and len(words) > 1 and words[1] != "of":  # "less severe pain"
         return None

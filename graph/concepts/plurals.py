@@ -18,10 +18,17 @@ _OWN_MEANING = word_set("""
     arms arrears barracks blues clothes crossroads customs damages earnings finances futures glasses goggles goods
     grassroots grounds growths headquarters jeans looks manners means odds outskirts pants premises proceeds quarters
     relations remains riches rights sales savings scissors securities spirits subtropics sunglasses surroundings thanks
-    times tropics trousers whereabouts woods works
+    times tropics trousers whereabouts woods works lifts shocks greeks germans russians italians
 """)
-_FIXED_PAIRS = frozenset({"united states", "united nations", "armed forces", "middle ages", "great lakes"})
-_REGULAR_PAIRS = frozenset({"hearing aids", "walking aids", "sleep aids", "response times", "waiting times"})
+# Here the word before the plural decides.
+PAIR_HEADS = {
+    **{("united", head): head for head in ("states", "nations")},
+    **{(word, "aids"): "aid" for word in ("hearing", "walking", "sleep", "visual")},
+    **{(word, "times"): "time" for word in ("response", "waiting", "wait", "travel", "lead", "reaction", "recovery")},
+    ("armed", "forces"): "forces",
+    ("middle", "ages"): "ages",
+    ("great", "lakes"): "lakes",
+}
 _IRREGULAR = dict(
     pair.split(">")
     for pair in word_set("""
@@ -63,9 +70,3 @@ def singular(word: str) -> str:
     if not word.endswith("s") or len(word) < 4 or not word.isalpha() or word in _NOT_PLURAL or word in _OWN_MEANING:
         return word
     return next(pattern.sub(ending, word) for pattern, ending in _ENDINGS if pattern.search(word))
-
-
-# Plurals that the word before them decides, with the head that they take.
-PAIR_HEADS = {tuple(pair.split()): pair.split()[1] for pair in _FIXED_PAIRS} | {
-    tuple(pair.split()): pair.split()[1][:-1] for pair in _REGULAR_PAIRS
-}

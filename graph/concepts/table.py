@@ -1,58 +1,66 @@
 """The concepts/ table: one row for each end of an edge."""
 
+from collections.abc import Iterator
+from itertools import pairwise
+
 import pyarrow as pa
 
 from causemine.graph.concepts.aliases import Aliases
 from causemine.graph.concepts.broader import broader_phrases
-from causemine.graph.database import Connection
+from causemine.graph.database import Connection, sql_text
 from causemine.graph.iris import concept_iri_sql
 from causemine.graph.options import BuildOptions
 
+# DuckDB cannot spill the lists that it aggregates, so concepts are put together a range at a time.
+FACTS_PER_RANGE = 1_000_000
 _BATCH = 100_000
 _PHRASES = pa.schema([("concept", pa.string()), ("chains", pa.list_(pa.list_(pa.string())))])
 
 
-def concepts_sql(database: Connection, options: BuildOptions) -> str:
-    """A query for concepts/, over the views `claims` and `edges` and some tables that this makes."""
+def concept_queries(database: Connection, options: BuildOptions) -> Iterator[str]:
+    """Queries for consecutive ranges of concepts/, from the views `claims` and `edges`. Run each before the next."""
+    _collect_facts(database)
+    database.register("preferred", _preferred(options.aliases))
+    cuts = database.sql(f"SELECT DISTINCT concept FROM facts WHERE (rowid + 1) % {FACTS_PER_RANGE} = 0 ORDER BY 1")
+    for first, end in pairwise(["", *(concept for (concept,) in cuts.fetchall()), None]):
+        yield f"""
+        SELECT concept, {concept_iri_sql(options.base_iri, "concept")} AS iri, coalesce(name, commonest) AS label,
+               list_sort(list_distinct(list_concat(wordings, given, []))) AS aliases,
+               list_sort(coalesce(broader, [])) AS broader, coalesce(iris, []) AS exact_match,
+               mentions, in_degree, out_degree
+        FROM (
+            SELECT concept, max((uses, wording))[2] AS commonest,
+                   list(wording) FILTER (lower(wording) <> concept) AS wordings,
+                   list(parent) FILTER (parent IS NOT NULL) AS broader, sum(uses)::BIGINT AS mentions,
+                   max(in_degree) AS in_degree, max(out_degree) AS out_degree
+            FROM facts WHERE concept >= {sql_text(first)} {f"AND concept < {sql_text(end)}" if end else ""}
+            GROUP BY concept
+        ) LEFT JOIN preferred USING (concept)
+        ORDER BY concept
+        """
+    database.execute("DROP TABLE facts")
+
+
+def _collect_facts(database: Connection) -> None:
+    """Make the table `facts`, sorted by concept. Each row holds a concept's degrees, a wording or a parent."""
     database.execute("""
         CREATE TABLE degrees AS
-        SELECT concept, sum(mentions)::BIGINT AS mentions,
-               count_if(incoming)::BIGINT AS in_degree, count_if(NOT incoming)::BIGINT AS out_degree
-        FROM (SELECT cause AS concept, mentions, false AS incoming FROM edges
-              UNION ALL SELECT effect, mentions, true FROM edges)
+        SELECT concept, count_if(incoming)::BIGINT AS in_degree, count_if(NOT incoming)::BIGINT AS out_degree
+        FROM (SELECT cause AS concept, false AS incoming FROM edges UNION ALL SELECT effect, true FROM edges)
         GROUP BY concept
     """)
-    _count_wordings(database)
     _link_broader(database)
-    database.register("preferred", _preferred(options.aliases))
-    return f"""
-    SELECT concept, {concept_iri_sql(options.base_iri, "concept")} AS iri,
-           coalesce(preferred.label, labels.label) AS label,
-           list_sort(list_distinct(list_concat(wordings, preferred.aliases, []))) AS aliases,
-           coalesce(broader, []) AS broader, coalesce(exact_match, []) AS exact_match, mentions, in_degree, out_degree
-    FROM degrees JOIN labels USING (concept) LEFT JOIN others USING (concept) LEFT JOIN links USING (concept)
-         LEFT JOIN preferred USING (concept)
-    ORDER BY concept
-    """
-
-
-def _count_wordings(database: Connection) -> None:
     database.execute(r"""
-        CREATE TABLE wordings AS
-        SELECT concept, trim(regexp_replace(wording, '\s{2,}|[^\S ]', ' ', 'g')) AS wording, count(*) AS uses
-        FROM (SELECT cause_concept AS concept, cause AS wording FROM claims WHERE status <> 'denied'
-              UNION ALL SELECT effect_concept, effect_wording FROM claims WHERE status <> 'denied')
-        GROUP BY ALL;
+        CREATE TABLE facts AS FROM (
+            SELECT concept, trim(regexp_replace(wording, '\s{2,}|[^\S ]', ' ', 'g')) AS wording, count(*) AS uses
+            FROM (SELECT cause_concept AS concept, cause AS wording FROM claims WHERE status <> 'denied'
+                  UNION ALL SELECT effect_concept, effect_wording FROM claims WHERE status <> 'denied')
+            GROUP BY ALL
+            UNION ALL BY NAME SELECT *, 0 AS uses FROM degrees
+            UNION ALL BY NAME SELECT *, 0 AS uses FROM links
+        ) ORDER BY concept;
 
-        CREATE TABLE labels AS
-        SELECT concept, max(wording) AS label
-        FROM wordings JOIN (SELECT concept, max(uses) AS uses FROM wordings GROUP BY concept) USING (concept, uses)
-        GROUP BY concept;
-
-        CREATE TABLE others AS
-        SELECT concept, list(wording) AS wordings FROM wordings WHERE lower(wording) <> concept GROUP BY concept;
-
-        DROP TABLE wordings
+        DROP TABLE degrees; DROP TABLE links
     """)
 
 
@@ -68,10 +76,10 @@ def _link_broader(database: Connection) -> None:
             """)
     database.execute("""
         CREATE TABLE links AS
-        SELECT concept, list_sort(list_distinct(list(phrase))) AS broader
-        FROM (SELECT concept, arg_min(phrase, step) AS phrase
-              FROM phrases WHERE phrase IN (SELECT concept FROM degrees) GROUP BY concept, chain)
-        GROUP BY concept;
+        WITH found AS MATERIALIZED (FROM phrases WHERE phrase IN (SELECT concept FROM degrees))
+        SELECT concept, phrase AS parent
+        FROM found SEMI JOIN (SELECT concept, chain, min(step) AS step FROM found GROUP BY ALL)
+        USING (concept, chain, step);
 
         DROP TABLE phrases
     """)
@@ -86,8 +94,8 @@ def _preferred(aliases: Aliases) -> pa.Table:
     return pa.table(
         {
             "concept": pa.array(aliases.labels.keys(), pa.string()),
-            "label": pa.array(aliases.labels.values(), pa.string()),
-            "aliases": pa.array(wordings.values(), texts),
-            "exact_match": pa.array((aliases.iris.get(concept, []) for concept in aliases.labels), texts),
+            "name": pa.array(aliases.labels.values(), pa.string()),
+            "given": pa.array(wordings.values(), texts),
+            "iris": pa.array((aliases.iris.get(concept, []) for concept in aliases.labels), texts),
         }
     )

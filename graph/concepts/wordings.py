@@ -35,10 +35,10 @@ _PLURAL_ACRONYM = re.compile(r"[A-Z][A-Z\d]*[A-Z]s")
 # In lower case these would pass for common words, so they take dots: "SAD" is "s.a.d.".
 _SPELL_WORDS = word_set("ACE ADD AID ALL AN ART BED CAP CAT ICE IT MAP NO PAD PET SAD TEN US WHO")
 _MAX_ACRONYM = 5  # a longer word in capitals is more likely shouted: SARS, but FLOODS
+_DETERMINERS = POSSESSIVES | {"the", "an", "a"}
 _BEFORE_ARTICLE = GROUP_ENDS | AUXILIARIES
 _AFTER_LETTER_A = word_set("allele antigen blood chain fib level levels list positive negative wave") | GROUP_ENDS
 _COUNTING = word_set("number numbers variety series range group groups pair couple one most many some all")
-_PAIR_ENDS = frozenset(last for _, last in PAIR_HEADS)
 
 
 def normalise(wording: str) -> str:
@@ -58,7 +58,7 @@ def normalise(wording: str) -> str:
         if following and word in _DETERMINERS and _is_determiner(word, previous, following):
             continue
         if (not following or following in GROUP_ENDS) and not counted:
-            word = PAIR_HEADS.get((previous, word), as_head) if word in _PAIR_ENDS else as_head
+            word = PAIR_HEADS.get((previous, word), as_head)
         elif word == "of":
             counted = previous in _COUNTING
         if previous == "non":
@@ -66,9 +66,6 @@ def normalise(wording: str) -> str:
         words.append(word)
         previous = word
     return " ".join(words) or " ".join(text.casefold().split()) or "?"
-
-
-_DETERMINERS = POSSESSIVES | {"the", "an", "a"}
 
 
 def _is_determiner(word: str, previous: str, following: str) -> bool:
@@ -92,6 +89,7 @@ def _forms(token: str) -> tuple[tuple[str, str], ...]:
     parts = [token] if token.isalpha() else _HYPHEN.split(_PREFIX.sub(r"\1", token))
     forms = []
     for part in parts:
+        owners = part.endswith("s'")
         part = part if part.isalpha() else _bare(part)
         if part in _SPELL_WORDS:
             forms.append((dotted := ".".join(part.lower()) + ".", dotted))
@@ -100,7 +98,9 @@ def _forms(token: str) -> tuple[tuple[str, str], ...]:
         elif _PLURAL_ACRONYM.fullmatch(part) and part != "AIDs":
             forms += _forms(part[:-1])
         else:
-            forms += [(word, singular(word)) for word in american(part.casefold()).split()]
+            for word in american(part.casefold()).split():
+                head = singular(word)
+                forms.append((head if owners else word, head))
     return tuple(forms)
 
 
