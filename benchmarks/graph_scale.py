@@ -133,7 +133,7 @@ def main() -> None:
         counts = json.loads((run / "manifest.json").read_text())["counts"]
         print(*(f"{counts[table]:,} {table}" for table in ("claims", "edges", "concepts")), sep=", ", end=", ")
         print(f"{(run / 'graph.ttl').stat().st_size / 1e9:.2f} GB of Turtle")
-        for kind, ranks in (("hub", [1, 2]), ("middling", [30, 300])):
+        for kind, ranks in (("hub", [1, 2]), ("middling", [10, 50])):
             cause, effect = phrases(np.array(ranks)).to_pylist()
             measure(f"causes, {kind}", "causes", run, effect)
             measure(f"effects, {kind}", "effects", run, cause)

@@ -80,9 +80,12 @@ def _rows(content: bytes, name: str) -> list[tuple[int, list[str]]]:
     """The rows that are not empty, with their line numbers, under the separator that splits the most of them."""
     import chardet
 
+    def tidy(cell: str) -> str:
+        return "".join(filter(str.isprintable, " ".join(cell.split())))
+
     def split(separator: str) -> list[tuple[int, list[str]]]:
         reader = csv.reader(io.StringIO(text, newline=None), delimiter=separator, skipinitialspace=True)
-        rows = ((reader.line_num, [" ".join(cell.split()) for cell in row]) for row in reader)
+        rows = ((reader.line_num, list(map(tidy, row))) for row in reader)
         return [(line, cells) for line, cells in rows if any(cells)]
 
     try:

@@ -68,6 +68,7 @@ _IDIOMS = frozenset(
         *("water stress", "heat stress", "oxidative stress", "shear stress", "thermal stress", "blood sugar"),
         *("greenhouse gas", "tear gas", "cosmic inflation", "electric current", "common cold", "light pollution"),
         *("color blindness", "night blindness", "tissue death", "neuronal death", "drought stress", "crime wave"),
+        *("enemy fire", "indirect fire", "gun fire", "worldwide depression"),
         *("portal hypertension", "pulmonary hypertension", "intracranial hypertension", "ocular hypertension"),
     }
 )

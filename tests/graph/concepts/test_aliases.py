@@ -22,6 +22,7 @@ SAVED = {
     "Unicode text": CLEAN.replace(",", "\t").encode("utf-16"),
     "title and empty rows": f"My aliases,,\n,,\n{CLEAN}\n,,\n".encode(),
     "spaces": CLEAN.replace(",", " , ").encode(),
+    "pasted from a page": CLEAN.replace("’s d", "’s\xa0\u200bd").encode(),
     "other headings": CLEAN.replace("wording,preferred,iri", "Alias,Preferred Name,URI").encode(),
     "other order": "\n".join(",".join(["note", *line.split(",")[::-1]]) for line in CLEAN.splitlines()).encode(),
 }
