@@ -8,11 +8,12 @@ from typing import TYPE_CHECKING, Any, Unpack
 import pyarrow as pa
 
 from causemine.graph.exports import libraries
-from causemine.graph.queries.concepts import Family, family_of, resolve, search
+from causemine.graph.queries.concepts import Family, families_of, resolve
 from causemine.graph.queries.evidence import evidence
 from causemine.graph.queries.neighbours import neighbours
 from causemine.graph.queries.paths import paths
 from causemine.graph.queries.run import open_run
+from causemine.graph.queries.search import search
 from causemine.graph.queries.stats import stats
 from causemine.graph.queries.tables import Filters, Tables, open_tables
 
@@ -44,14 +45,14 @@ class CausalGraph:
     ) -> pa.Table:
         """The edges of all relations into a concept, best first, each with a sentence."""
         with self._open(filters) as tables:
-            return neighbours(tables, _family(tables, concept, narrower), "cause", limit)
+            return neighbours(tables, _families(tables, [concept], narrower)[0], "cause", limit)
 
     def effects(
         self, concept: str, *, narrower: bool = True, limit: int | None = 20, **filters: Unpack[Filters]
     ) -> pa.Table:
         """The edges of all relations out of a concept, best first, each with a sentence."""
         with self._open(filters) as tables:
-            return neighbours(tables, _family(tables, concept, narrower), "effect", limit)
+            return neighbours(tables, _families(tables, [concept], narrower)[0], "effect", limit)
 
     def search(self, words: str, *, limit: int | None = 20, **filters: Unpack[Filters]) -> pa.Table:
         """The concept that the words name, then the commonest of those with words that start so."""
@@ -81,8 +82,8 @@ class CausalGraph:
     ) -> pa.Table:
         """Chains ranked by the product of their edges' scores. `tentative` admits only hedged and refuted edges too."""
         with self._open(filters) as tables:
-            ends = _family(tables, start, narrower), _family(tables, end, narrower)
-            return paths(tables, *ends, max_steps=max_steps, tentative=tentative, limit=limit)
+            first, last = _families(tables, [start, end], narrower)
+            return paths(tables, first, last, max_steps=max_steps, tentative=tentative, limit=limit)
 
     def stats(self, *, limit: int | None = 10, **filters: Unpack[Filters]) -> pa.Table:
         """Rows whose `kind` is count, hub, contested or loop, with up to `limit` of each of the last three."""
@@ -109,9 +110,7 @@ class CausalGraph:
 
         named = [concept] if isinstance(concept, str) else concept or []
         with self._open(filters) as tables:
-            return export(
-                tables, Path(file), [_family(tables, words, narrower) for words in named], overwrite=overwrite
-            )
+            return export(tables, Path(file), _families(tables, named, narrower), overwrite=overwrite)
 
     def to_networkx(self, **filters: Unpack[Filters]) -> "networkx.MultiDiGraph":
         """Concepts as nodes, and edges keyed by their relation, with their tables' columns as attributes."""
@@ -126,5 +125,5 @@ class CausalGraph:
         return open_tables(open_run(self.folder), filters)
 
 
-def _family(tables: Tables, words: str, narrower: bool) -> Family:
-    return family_of(tables, resolve(tables, words), narrower=narrower)
+def _families(tables: Tables, named: Sequence[str], narrower: bool) -> list[Family]:
+    return families_of(tables, [resolve(tables, words) for words in named], narrower=narrower)

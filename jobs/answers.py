@@ -29,9 +29,10 @@ def show_edges(rows: list[Row]) -> None:
         print(f"{place:>2}. {_chain([row['cause'], row['effect']], [row['relation']])}")
         support = f"{counted(row['sentences'], 'sentence')} in {counted(row['documents'], 'document')}"
         support += f", denied in {row['denied']:,}" if row["denied"] else ""
-        also = f"; also for {', '.join(row['also'])}" if row["also"] else ""
-        _indented(f"score {row['score']:.2f}, {row['status']}, {support}{also}")
+        _indented(f"score {row['score']:.2f}, {row['status']}, {support}")
         _indented(f"“{row['sentence']}” ({_origin(row)})")
+        if row["also"]:
+            _indented("also: " + "; ".join(f"{edge['cause']} → {edge['effect']}" for edge in row["also"]))
 
 
 def show_concepts(rows: list[Row]) -> None:

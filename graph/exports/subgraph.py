@@ -2,8 +2,7 @@
 
 from typing import NamedTuple
 
-from causemine.graph.queries.concepts import degrees_sql
-from causemine.graph.queries.tables import Tables
+from causemine.graph.queries.tables import Tables, degrees_sql
 
 
 class Subgraph(NamedTuple):

@@ -3,7 +3,8 @@
 import pyarrow as pa
 
 from causemine.graph.concepts.wordings import normalise
-from causemine.graph.queries.concepts import Family, UnknownConceptError, checked, family_of, resolve
+from causemine.graph.queries.concepts import Family, UnknownConceptError, families_of, resolve
+from causemine.graph.queries.search import checked
 from causemine.graph.queries.tables import Tables, sql_limit, sql_list
 from causemine.graph.scores import SENTENCE_KEY
 
@@ -20,7 +21,7 @@ def evidence(tables: Tables, cause: str, effect: str, *, narrower: bool, limit: 
             if not _is_denied(tables, normalise(checked(miss.words))):
                 raise miss
         if narrower:
-            claims = _claims(tables, *(family_of(tables, concept, narrower=True) for concept in concepts))
+            claims = _claims(tables, *families_of(tables, concepts, narrower=True))
             if tables.count(claims):
                 tables.notes.remarks.append(
                     "No sentence is about just this pair, so these are about narrower concepts."

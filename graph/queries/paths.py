@@ -11,6 +11,7 @@ MAX_STEPS = 6
 # Past three steps, hubs make the unfinished chains too many to follow, and only this many of the best go on.
 BEAM = 50_000
 EDGE = "cause, effect, relation, score"
+BEST_FIRST = "ORDER BY score DESC, len(relations), concepts, relations"
 
 
 def sign_sql(relations: str) -> str:
@@ -25,18 +26,18 @@ def paths(tables: Tables, start: Family, end: Family, *, max_steps: int, tentati
         raise GraphError(f"a chain of {max_steps} steps is out of range: give 1 to {MAX_STEPS}")
     edges = f"(FROM {tables.edges()} WHERE {'true' if tentative else FIRM})"
     chains = _Search(tables, edges, start, end, limit).run(max_steps)
-    steps = f"""
+    steps = tables.keep(f"""
         SELECT place, unnest(concepts[:-2]) AS cause, unnest(concepts[2:]) AS effect, unnest(relations) AS relation,
                generate_subscripts(relations, 1) AS step
         FROM {chains}
-    """
-    steps = tables.keep(steps)
+    """)
     return tables.answer(f"""
         SELECT concepts, relations, {sign_sql("relations")} AS sign, len(relations) AS steps, score, edges
         FROM {chains} JOIN (
             SELECT place, list(struct_pack(edge_id, cause, relation, effect, status, sentences, score)
                                ORDER BY step) AS edges
-            FROM {edges} JOIN {steps} USING (cause, effect, relation) GROUP BY place
+            FROM {edges} JOIN {steps} USING (cause, effect, relation)
+            WHERE {tables.among("effect", steps)} GROUP BY place
         ) USING (place) ORDER BY place
     """)
 
@@ -51,15 +52,20 @@ class _Search:
 
     def __init__(self, tables: Tables, edges: str, start: Family, end: Family, limit: int) -> None:
         self.tables, self.edges, self.start, self.end, self.limit = tables, edges, start, end, limit
-        self.ranked = f"ORDER BY score DESC, len(relations), concepts, relations {sql_limit(limit)}"
+        self.ranked = f"{BEST_FIRST} {sql_limit(limit)}"
 
     def run(self, max_steps: int) -> str:
         tables, start, end = self.tables, self.start, self.end
-        first = tables.keep(f"SELECT {EDGE} FROM {self.edges} WHERE {start.holds('cause')}")
-        last = tables.keep(f"SELECT {EDGE} FROM {self.edges} WHERE {end.holds('effect')} AND {self._inner('cause')}")
-        begun = f"SELECT [cause, effect] AS concepts, [relation] AS relations, score, effect AS tip FROM {first}"
-        found = tables.keep(f"FROM ({begun}) WHERE {end.holds('tip')} {self.ranked}")
-        unfinished = tables.keep(f"{begun} WHERE {self._inner('effect')}")
+        ends = tables.keep(f"""
+            FROM (SELECT {EDGE}, {start.holds("cause")} AS starts, {end.holds("effect")} AS ends FROM {self.edges})
+            WHERE starts OR ends
+        """)
+        begun = "SELECT [cause, effect] AS concepts, [relation] AS relations, score, effect AS tip"
+        direct = self._one_each(f"{ends} WHERE starts AND ends AND {self._closes('cause')}", "relation")
+        first = self._one_each(f"{ends} WHERE starts AND {self._inner('effect')}", "effect, relation")
+        last = tables.keep(self._one_each(f"{ends} WHERE ends AND {self._inner('cause')}", "cause, relation"))
+        found = tables.keep(f"{begun} FROM ({direct}) {self.ranked}")
+        unfinished = tables.keep(f"{begun} FROM ({first})")
         for steps in range(2, max_steps + 1):
             if not (tables.count(unfinished) and tables.count(last)):
                 break
@@ -69,9 +75,7 @@ class _Search:
             if steps > 2:
                 leads_on = f"effect IN (SELECT cause FROM {last} WHERE score >= {floor})"
                 reaching = f"({self._extend(unfinished, self._middle(unfinished, leads_on, floor), floor)})"
-            # A loop back to the start is an answer only if it was asked for.
-            closes = "true" if start.concept == end.concept else "edge.effect <> concepts[1]"
-            finished = self._extend(reaching, last, floor, closes)
+            finished = self._extend(reaching, last, floor, self._closes("concepts[1]"))
             found = tables.keep(f"FROM (FROM {found} UNION ALL {finished}) {self.ranked}")
             if 2 < steps < max_steps:
                 floor = self._floor(found)
@@ -81,7 +85,20 @@ class _Search:
                     tables.notes.remarks.append(
                         f"Past three steps, only the best {BEAM:,} unfinished chains were followed."
                     )
-        return tables.keep(f"SELECT *, row_number() OVER ({self.ranked.partition(' LIMIT')[0]}) AS place FROM {found}")
+        return tables.keep(f"SELECT *, row_number() OVER ({BEST_FIRST}) AS place FROM {found}")
+
+    def _one_each(self, edges: str, route: str) -> str:
+        """One edge for each route from or to a family: the very concept's if there is one, and else the best."""
+        indirect = f"(cause <> {sql_text(self.start.concept)})::INT + (effect <> {sql_text(self.end.concept)})::INT"
+        if not (self.start.members or self.end.members):
+            return f"SELECT {EDGE} FROM {edges}"
+        return f"""SELECT {EDGE} FROM {edges}
+                   QUALIFY row_number() OVER (PARTITION BY {route}
+                                              ORDER BY {indirect}, score DESC, cause, effect) = 1"""
+
+    def _closes(self, origin: str) -> str:
+        """A loop back to the start is an answer only if it was asked for."""
+        return "true" if self.start.concept == self.end.concept else f"effect <> {origin}"
 
     def _floor(self, found: str) -> str:
         ((count, lowest),) = self.tables.rows(f"SELECT count(*), min(score) FROM {found}")

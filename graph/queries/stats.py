@@ -2,12 +2,11 @@
 
 import pyarrow as pa
 
-from causemine.graph.queries.concepts import degrees_sql
 from causemine.graph.queries.paths import sign_sql
-from causemine.graph.queries.tables import FIRM, Tables, sql_limit, sql_list
+from causemine.graph.queries.tables import FIRM, Tables, degrees_sql, sql_limit, sql_list
 
-# Hubs give a large graph billions of triangles, so those are sought among its best edges only.
-TRIANGLE_EDGES = 20_000
+# Hubs give a large graph billions of loops, so they are sought among its best edges only.
+LOOP_EDGES = 10_000
 COLUMNS = """
     NULL::VARCHAR AS kind, NULL::VARCHAR AS name, NULL::BIGINT AS count, NULL::BIGINT AS in_degree,
     NULL::BIGINT AS out_degree, NULL::VARCHAR[] AS concepts, NULL::VARCHAR[] AS relations, NULL::BIGINT AS denied,
@@ -27,7 +26,7 @@ def stats(tables: Tables, limit: int | None) -> pa.Table:
         f"{_contested_sql(edges)} {first}",
         f"{_loops_sql(tables, edges)} {first}",
     ):
-        tables.database.execute(f"INSERT INTO {sections} BY NAME ({section})")
+        tables.rows(f"INSERT INTO {sections} BY NAME ({section})")
     return tables.answer(f"FROM {sections}")
 
 
@@ -61,18 +60,19 @@ def _contested_sql(edges: str) -> str:
 
 def _loops_sql(tables: Tables, edges: str) -> str:
     """Loops of two and three edges, each told from its alphabetically first concept."""
-    firm = f"(SELECT cause, effect, relation, score FROM {edges} WHERE {FIRM} AND cause <> effect)"
+    both_ways = tables.keep("SELECT concept FROM concepts WHERE in_degree > 0 AND out_degree > 0")
     best = tables.keep(f"""
-        FROM {firm} WHERE cause IN (SELECT effect FROM {firm}) AND effect IN (SELECT cause FROM {firm})
-        ORDER BY score DESC, cause, effect, relation LIMIT {TRIANGLE_EDGES}
+        SELECT cause, effect, relation, score FROM {edges}
+        WHERE {FIRM} AND cause <> effect AND cause IN (FROM {both_ways}) AND effect IN (FROM {both_ways})
+        ORDER BY score DESC, cause, effect, relation LIMIT {LOOP_EDGES}
     """)
-    if tables.count(best) == TRIANGLE_EDGES:
-        tables.notes.remarks.append(f"Loops of three were sought among the best {TRIANGLE_EDGES:,} edges.")
+    if tables.count(best) == LOOP_EDGES:
+        tables.notes.remarks.append(f"Loops were sought among the best {LOOP_EDGES:,} edges that could be in one.")
     return f"""
         SELECT 'loop' AS kind, array_to_string(concepts, ' → ') AS name, *, {sign_sql("relations")} AS sign FROM (
             SELECT [a.cause, b.cause, a.cause] AS concepts, [a.relation, b.relation] AS relations,
                    a.score * b.score AS score
-            FROM {firm} AS a JOIN {firm} AS b ON a.effect = b.cause AND b.effect = a.cause WHERE a.cause < a.effect
+            FROM {best} AS a JOIN {best} AS b ON a.effect = b.cause AND b.effect = a.cause WHERE a.cause < a.effect
             UNION ALL
             SELECT [a.cause, b.cause, c.cause, a.cause], [a.relation, b.relation, c.relation],
                    a.score * b.score * c.score

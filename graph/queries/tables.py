@@ -19,6 +19,7 @@ from causemine.graph.scores import edges_sql
 
 MEMORY_CAP = "2GB"
 MAX_THREADS = 8
+LONGEST_LIST = 200
 # The edges that RDF also gives as plain triples.
 FIRM = "hedged < sentences AND status <> 'refuted'"
 
@@ -87,8 +88,25 @@ class Tables:
     def count(self, table: str) -> int:
         return self.rows(f"SELECT count(*) FROM {table}")[0][0]
 
+    def among(self, column: str, table: str) -> str:
+        """The column has one of its values in the table. A short list is spelt out, so that row groups are skipped."""
+        values = self.rows(f"SELECT DISTINCT {column} FROM {table} LIMIT {LONGEST_LIST + 1}")
+        if len(values) > LONGEST_LIST:
+            return f"{column} IN (SELECT {column} FROM {table})"
+        return f"{column} IN {sql_list([value for (value,) in values])}"
+
     def answer(self, query: str) -> pa.Table:
         return with_notes(self.database.sql(query).to_arrow_table(), self.notes)
+
+
+def degrees_sql(edges: str) -> str:
+    """A query for the columns concept, mentions, in_degree and out_degree, over the given edges only."""
+    return f"""
+        SELECT concept, sum(mentions)::BIGINT AS mentions, count_if(incoming)::BIGINT AS in_degree,
+               count_if(NOT incoming)::BIGINT AS out_degree
+        FROM (SELECT unnest([cause, effect]) AS concept, unnest([false, true]) AS incoming, mentions FROM {edges})
+        GROUP BY concept
+    """
 
 
 def sql_list(texts: Sequence[str]) -> str:
