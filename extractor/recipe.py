@@ -55,6 +55,8 @@ class Training:
     head_rate: float = 1e-3
     crf_rate: float = 1e-2
     warmup: float = 0.04
+    rate_shares: tuple[float, ...] = ()
+    empty_shares: tuple[float, ...] = ()
     weight_decay: float = 0.01
     early_exit_weight: float = 0.4
     gate_weight: float = 0.5
@@ -87,6 +89,8 @@ class Recipe:
         training, decoding = self.training, self.decoding
         if not (training.epochs and training.batch_tokens and training.warmup < 1):
             raise ValueError("epochs and batch_tokens must be above 0, and warmup below 1")
+        if {len(training.rate_shares), len(training.empty_shares)} - {0, training.epochs}:
+            raise ValueError("rate_shares and empty_shares need one value for each epoch, or none")
         if max(self.encoder.dropout, self.heads.dropout) >= 1 or 0 in self.encoder.gates:
             raise ValueError("dropout must be below 1, and gates stand after layer 1 or later")
         if self.heads.pair_size % 4 or (decoding.all_pairs and not self.heads.pair_size):

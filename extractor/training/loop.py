@@ -57,7 +57,7 @@ def fit(
         for indices in (bar := tqdm(plan[done:], label, len(plan), initial=done, unit="batch", mininterval=2)):
             progress = (epoch + (position.batch + 0.5) / len(plan)) / len(epochs)
             for group, peak in zip(optimiser.param_groups, peaks, strict=True):
-                group["lr"] = peak * min(progress / max(settings.warmup, 1e-9), (1 - progress) / (1 - settings.warmup))
+                group["lr"] = peak * _rate_share(progress, settings)
             # Seeding each step makes dropout independent of where a run was resumed.
             torch.manual_seed(hash((settings.seed, epoch, position.batch)))
             examples = [epochs[epoch][index] for index in indices]
@@ -74,6 +74,14 @@ def fit(
                 saved_at = time.monotonic()
         save()
     objective.eval()
+
+
+def _rate_share(progress: float, settings: Training) -> float:
+    """Straight lines: up from 0 during the warm-up, then through each epoch's final share, or else down to 0."""
+    shares = settings.rate_shares or (0.0,)
+    ends = [((place + 1) / len(shares), share) for place, share in enumerate(shares)]
+    corners = [(0.0, 0.0), (settings.warmup, 1.0), *(end for end in ends if end[0] > settings.warmup)]
+    return float(np.interp(progress, *np.transpose(corners)))
 
 
 def _optimiser(objective: Objective, settings: Training) -> torch.optim.Optimizer:

@@ -2,9 +2,12 @@
 
 import hashlib
 from collections.abc import Sequence
+from random import Random
 
 from causemine.extractor.claim import LabelledSentence
 from causemine.extractor.recipe import Training
+
+CHOSEN_AS_HARD = ("written", "unsure", "reviewed")
 
 
 def hold_out(sentences: Sequence[LabelledSentence], settings: Training) -> tuple[list[LabelledSentence], ...]:
@@ -19,9 +22,14 @@ def hold_out(sentences: Sequence[LabelledSentence], settings: Training) -> tuple
 
 
 def for_epoch(sentences: Sequence[LabelledSentence], epoch: int, settings: Training) -> list[LabelledSentence]:
-    """Labels of round n were chosen during epoch n, and join after it. The last epoch has them all."""
+    """Labels of round n join after n epochs, and the last epoch has them all.
+
+    Most sentences with no claim are soon learnt, so a recipe can have an epoch take only a share of those.
+    """
     first_round = min(sentence.round for sentence in sentences)
-    return latest([s for s in sentences if s.round <= max(epoch, first_round) or epoch == settings.epochs - 1])
+    joined = latest([s for s in sentences if s.round <= max(epoch, first_round) or epoch == settings.epochs - 1])
+    share, draw = settings.empty_shares[epoch] if settings.empty_shares else 1, Random(f"{settings.seed} {epoch}")
+    return [s for s in joined if s.claims or s.sampled in CHOSEN_AS_HARD or draw.random() < share]
 
 
 def latest(sentences: Sequence[LabelledSentence]) -> list[LabelledSentence]:
