@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from typing import Literal
 
 from causemine.graph.errors import GraphError
 from causemine.graph.exports.gexf import write_gexf
@@ -15,7 +16,11 @@ from causemine.graph.queries.run import TABLES
 from causemine.graph.queries.tables import Tables
 from causemine.graph.rdf import write_rdf
 
-RDF_SYNTAXES = {".ttl": "turtle", ".nt": "ntriples", ".jsonld": "jsonld"}
+RDF_SYNTAXES: dict[str, Literal["turtle", "ntriples", "jsonld"]] = {
+    ".ttl": "turtle",
+    ".nt": "ntriples",
+    ".jsonld": "jsonld",
+}
 ENDINGS = (*RDF_SYNTAXES, ".graphml", ".gexf", ".csv", ".neo4j", ".svg")
 
 

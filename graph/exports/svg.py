@@ -37,9 +37,9 @@ def write_svg(tables: Tables, family: Family, path: Path) -> int:
                 shapes.append(_curve(edge, left + BOX, y, (WIDTH - CENTRE) / 2, port))
             else:
                 shapes.append(_curve(edge, (WIDTH + CENTRE) / 2, port, left, y))
-            shapes.append(
-                _box(edge[side], left, y, BOX, 42, f'fill="#fff" stroke="{COLOURS[edge["relation"]]}"', "#222")
-            )
+            near, link = (edge["effect"], "of") if side == "cause" else (edge["cause"], "from")
+            name = edge[side] if near == family.concept else f"{edge[side]} ({link} {near})"
+            shapes.append(_box(name, left, y, BOX, 42, f'fill="#fff" stroke="{COLOURS[edge["relation"]]}"', "#222"))
     shapes.append(_box(family.concept, (WIDTH - CENTRE) / 2, middle, CENTRE, 64, 'fill="#22252e"', "#fff"))
     path.write_text(
         f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {WIDTH} {height}" width="{WIDTH}" height="{height}" '

@@ -26,6 +26,7 @@ class Family:
 
     concept: str
     members: str | None = None
+    exact: bool = True  # narrower concepts were not asked for
 
     def holds(self, column: str) -> str:
         return f"{column} IN (FROM {self.members})" if self.members else f"{column} = {sql_text(self.concept)}"
@@ -67,5 +68,5 @@ def families_of(tables: Tables, concepts: Sequence[str], *, narrower: bool) -> l
                 UNION SELECT links.concept FROM {links} AS links JOIN family ON parent = family.concept
             ) FROM family
         """)
-        families.append(Family(concept, members if tables.count(members) > 1 else None))
+        families.append(Family(concept, members if tables.count(members) > 1 else None, exact=False))
     return families

@@ -57,11 +57,14 @@ def best_edges(tables: Tables, family: Family, wanted: Side, limit: int | None) 
     pool = tables.keep(
         f"FROM {found} ORDER BY score DESC, cause, effect, relation {sql_limit(limit and max(POOL, 20 * limit))}"
     )
+    listed = sql_text(json.dumps([] if family.exact else _repeats(tables, pool, wanted)))
+    repeats = f"""SELECT row[1] AS {wanted}, row[2] AS relation, row[3] AS repeated
+                  FROM (SELECT unnest({listed}::JSON::VARCHAR[][]) AS row)"""
     members = tables.keep(f"""
         SELECT pool.*, if(disputed, {wanted}, coalesce(repeated, {wanted})) AS answer,
                own AND answer = {wanted} AS direct,
                round(score / (1 - score) * if(direct, 1, {INDIRECT_WEIGHT}) * {UNIT})::BIGINT AS odds
-        FROM {pool} AS pool LEFT JOIN ({_repeats_sql(tables, pool, wanted)}) USING ({wanted}, relation)
+        FROM {pool} AS pool LEFT JOIN ({repeats}) USING ({wanted}, relation)
     """)
     answer = "answer, relation, disputed"
     answers = tables.keep(f"""
@@ -86,8 +89,11 @@ def best_edges(tables: Tables, family: Family, wanted: Side, limit: int | None) 
     """)
 
 
-def _repeats_sql(tables: Tables, edges: str, wanted: Side) -> str:
-    """One sentence on "man-made climate change" only repeats an answer of several on "climate change"."""
+def _repeats(tables: Tables, edges: str, wanted: Side) -> list[list[str]]:
+    """Each concept and relation that only repeats a broader answer, with that answer.
+
+    One sentence on "man-made climate change" adds little to several on "climate change".
+    """
     rows = tables.rows(f"""
         SELECT {wanted}, relation, max(sentences), bool_or(sentences > 1 AND status = 'asserted')
         FROM {edges} GROUP BY ALL
@@ -98,5 +104,4 @@ def _repeats_sql(tables: Tables, edges: str, wanted: Side) -> str:
         phrases = (phrase for chain in broader_phrases(concept) for phrase in chain) if sentences == 1 else ()
         if repeated := next((phrase for phrase in phrases if (phrase, relation) in established), None):
             repeats.append([concept, relation, repeated])
-    return f"""SELECT row[1] AS {wanted}, row[2] AS relation, row[3] AS repeated
-               FROM (SELECT unnest({sql_text(json.dumps(repeats))}::JSON::VARCHAR[][]) AS row)"""
+    return repeats

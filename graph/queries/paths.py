@@ -66,6 +66,7 @@ class _Search:
         last = tables.keep(self._one_each(f"{ends} WHERE ends AND {self._inner('cause')}", "cause, relation"))
         found = tables.keep(f"{begun} FROM ({direct}) {self.ranked}")
         unfinished = tables.keep(f"{begun} FROM ({first})")
+        cut = False
         for steps in range(2, max_steps + 1):
             if not (tables.count(unfinished) and tables.count(last)):
                 break
@@ -81,10 +82,9 @@ class _Search:
                 floor = self._floor(found)
                 longer = self._extend(unfinished, self._middle(unfinished, "true", floor), floor)
                 unfinished = tables.keep(f"FROM ({longer}) ORDER BY score DESC, concepts, relations LIMIT {BEAM}")
-                if tables.count(unfinished) == BEAM:
-                    tables.notes.remarks.append(
-                        f"Past three steps, only the best {BEAM:,} unfinished chains were followed."
-                    )
+                cut |= tables.count(unfinished) == BEAM
+        if cut:
+            tables.notes.remarks.append(f"Past three steps, only the best {BEAM:,} unfinished chains were followed.")
         return tables.keep(f"SELECT *, row_number() OVER ({BEST_FIRST}) AS place FROM {found}")
 
     def _one_each(self, edges: str, route: str) -> str:

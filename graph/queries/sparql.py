@@ -1,6 +1,8 @@
 """Read-only SPARQL that never leaves the run."""
 
 import re
+from collections.abc import Callable
+from contextlib import suppress
 from itertools import count
 from typing import Any
 
@@ -14,7 +16,12 @@ from causemine.graph.queries.store import open_store
 from causemine.graph.queries.tables import Filters
 
 XSD = PREFIXES["xsd"]
-READERS = {f"{XSD}integer": int, f"{XSD}decimal": float, f"{XSD}double": float, f"{XSD}boolean": "true".__eq__}
+READERS: dict[str, Callable[[str], Any]] = {
+    f"{XSD}integer": int,
+    f"{XSD}decimal": float,
+    f"{XSD}double": float,
+    f"{XSD}boolean": "true".__eq__,
+}
 ESCAPED_LETTER = re.compile(r"\\\\|\\(?:u|U0000)00([46][1-9A-Fa-f]|[57][0-9Aa])")
 
 
@@ -45,21 +52,18 @@ def _checked(query: str) -> str:
     except (SyntaxError, UnicodeError, RuntimeError) as error:
         # The parser goes on to list every character that it would have accepted.
         reason = re.sub(r"(?s): expected one of .{60,}", "", str(error))
-        remedy = "give a SELECT, ASK, CONSTRUCT or DESCRIBE query"
-        remedy += " without SERVICE, which would reach outside the run" if places else ", as a run cannot be updated"
+        remedy = "check its syntax and prefixes, and that it is a SELECT, ASK, CONSTRUCT or DESCRIBE"
+        remedy += " without SERVICE, which would reach outside the run" if places else ""
         raise GraphError(f"the SPARQL is refused ({reason}): {remedy}") from None
     return query
 
 
 def _column(terms: list[Any]) -> pa.Array:
     """Numbers and truth values where a whole column is such, and otherwise text."""
-    try:
-        kinds = {
-            READERS[term.datatype.value] if isinstance(term, Literal) else str for term in terms if term is not None
-        }
-        (read,) = {float} if kinds == {int, float} else kinds - {str}
-        if str not in kinds:
+    bound = [term for term in terms if term is not None]
+    readers = {READERS.get(term.datatype.value) if isinstance(term, Literal) else None for term in bound}
+    read = float if readers == {int, float} else readers.pop() if len(readers) == 1 else None
+    if read:
+        with suppress(ValueError, OverflowError):  # a literal need not be what its type says
             return pa.array([None if term is None else read(term.value) for term in terms])
-    except (KeyError, ValueError, OverflowError):
-        pass
     return pa.array([None if term is None else getattr(term, "value", str(term)) for term in terms], pa.string())

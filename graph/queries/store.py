@@ -44,9 +44,14 @@ def open_store(run: Run, filters: Filters) -> Store:
 
 
 def _load(store: Store, run: Run, filters: Filters) -> Store:
+    from tqdm import tqdm
+
     with rdf_file(run, filters) as file:
+        size = os.fstat(file.fileno()).st_size
         try:
-            store.bulk_load(file, RdfFormat.TURTLE)
+            # The bar shows on a terminal only.
+            with tqdm.wrapattr(file, "read", size, desc="Loading the RDF", delay=1, leave=False, disable=None) as read:
+                store.bulk_load(read, RdfFormat.TURTLE)
         except SyntaxError as error:
             raise GraphError(f"the RDF of {run.folder} is damaged ({error}): {REBUILD}") from None
     return store

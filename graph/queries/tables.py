@@ -20,6 +20,7 @@ from causemine.graph.scores import edges_sql
 MEMORY_CAP = "2GB"
 MAX_THREADS = 8
 LONGEST_LIST = 200
+MAX_LIMIT = 10**12  # more than any run holds, and within what SQL takes
 # The edges that RDF also gives as plain triples.
 FIRM = "hedged < sentences AND status <> 'refuted'"
 
@@ -116,7 +117,7 @@ def sql_list(texts: Sequence[str]) -> str:
 def sql_limit(limit: int | None) -> str:
     if limit is not None and limit < 1:
         raise GraphError(f"a limit of {limit} leaves nothing to show: give 1 or more")
-    return "" if limit is None else f"LIMIT {int(limit)}"
+    return "" if limit is None else f"LIMIT {min(int(limit), MAX_LIMIT)}"
 
 
 @contextmanager

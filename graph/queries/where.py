@@ -24,7 +24,7 @@ def choose_documents(database: Connection, condition: str) -> int:
     if len(condition) > MAX_LENGTH:
         raise GraphError(f"--where has {len(condition):,} characters: give at most {MAX_LENGTH:,}")
     try:
-        duckdb.SQLExpression(condition)  # refuses all but a single expression
+        duckdb.SQLExpression(condition.encode().decode())  # refuses all but a single expression in valid Unicode
         tree = _parse(database, condition)
         _Rewriter(database).visit(tree)
         ((select,),) = database.sql(f"SELECT json_deserialize_sql({sql_text(json.dumps(tree))})").fetchall()

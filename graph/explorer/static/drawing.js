@@ -35,8 +35,20 @@ export async function conceptView(signal) {
       more && h("a", { class: "more", href: more }, "show more"),
     );
   };
-  const drawing = h("div", { class: "drawing" }, column(causes, "cause", "Causes"), centre, column(effects, "effect", "Effects"));
-  drawing.prepend(h("svg", { "aria-hidden": "true" }, links.map((link) => link.curve)));
+  const drawing = h(
+    "div",
+    { class: "drawing" },
+    column(causes, "cause", "Causes"),
+    centre,
+    column(effects, "effect", "Effects"),
+  );
+  drawing.prepend(
+    h(
+      "svg",
+      { "aria-hidden": "true" },
+      links.map((link) => link.curve),
+    ),
+  );
   for (const { card, curve } of links) {
     card.addEventListener("pointerenter", () => curve.classList.add("lit"));
     card.addEventListener("pointerleave", () => curve.classList.remove("lit"));
@@ -45,7 +57,11 @@ export async function conceptView(signal) {
   resized.observe(drawing);
   signal.addEventListener("abort", () => resized.disconnect());
 
-  const key = h("p", { class: "note" }, "A thicker line has a higher score. A dashed one is hedged or disputed. Choose a line or its number to read the sentences.");
+  const key = h(
+    "p",
+    { class: "note" },
+    "A thicker line has a higher score. A dashed one is hedged or disputed. Choose a line or its number to read the sentences.",
+  );
   const best = links.map((link) => link.edge).sort((a, b) => b.score - a.score)[0];
   return { title: concept, content: [drawing, h("footer", {}, notesOf(causes, effects), key)], pair: best };
 }
@@ -53,12 +69,19 @@ export async function conceptView(signal) {
 function card(edge, side, concept) {
   const near = edge[side === "cause" ? "effect" : "cause"];
   const about = `${edge.cause} ${RELATIONS[edge.relation]} ${edge.effect}: ${counted(edge.sentences, "sentence")}, score ${edge.score.toFixed(2)}`;
-  const details = [statusTag(edge.status), near !== concept && `${side === "cause" ? "of" : "from"} ${near}`].filter(Boolean);
+  const details = [statusTag(edge.status), near !== concept && `${side === "cause" ? "of" : "from"} ${near}`].filter(
+    Boolean,
+  );
   return h(
     "li",
     { class: `card ${edge.relation}` },
     h("div", {}, conceptLink(edge[side]), details.length > 0 && h("small", {}, details)),
-    evidenceLink(edge, { class: "support", title: about, "aria-label": about }, h("i", {}, SIGNS[edge.relation]), number(edge.sentences)),
+    evidenceLink(
+      edge,
+      { class: "support", title: about, "aria-label": about },
+      h("i", {}, SIGNS[edge.relation]),
+      number(edge.sentences),
+    ),
   );
 }
 

@@ -24,7 +24,8 @@ export async function evidencePanel({ cause, effect }, signal) {
     h("h2", {}, conceptLink(cause), h("span", {}, " → "), conceptLink(effect)),
     sections.length ? sections : h("p", { class: "note" }, "No sentence passes the filters."),
     notesOf(answer),
-    answer.total > answer.rows.length && h("a", { class: "more", href: changed({ cause, effect, sentences: limit * 2 }) }, "show more"),
+    answer.total > answer.rows.length &&
+      h("a", { class: "more", href: changed({ cause, effect, sentences: limit * 2 }) }, "show more"),
   ];
 }
 

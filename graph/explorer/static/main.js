@@ -21,12 +21,18 @@ async function showView(address) {
   const view = (shown = { address, request: new AbortController() });
   const { signal } = view.request;
   const make = state().get("view") === "paths" ? pathsView : state().has("concept") ? conceptView : overview;
-  for (const [id, own, values] of [["to-overview", overview, {}], ["to-paths", pathsView, { view: "paths" }]]) {
+  for (const [id, own, values] of [
+    ["to-overview", overview, {}],
+    ["to-paths", pathsView, { view: "paths" }],
+  ]) {
     document.getElementById(id).href = moved(values);
     document.getElementById(id).ariaCurrent = make === own ? "page" : null;
   }
   main.ariaBusy = "true";
-  const { title, content, pair } = await make(signal).catch((error) => ({ title: "Not found", content: failure(error) }));
+  const { title, content, pair } = await make(signal).catch((error) => ({
+    title: "Not found",
+    content: failure(error),
+  }));
   if (signal.aborted) return;
   // The keyboard's place would otherwise go with the old view.
   const focused = main.contains(document.activeElement) && document.activeElement;

@@ -18,24 +18,42 @@ export async function overview(signal) {
       "section",
       { class: kind },
       h("h2", {}, title),
-      rows(kind).length ? h("ol", { class: "rows" }, rows(kind).map((row) => h("li", {}, describe(row)))) : h("p", { class: "none" }, "none found"),
+      rows(kind).length
+        ? h(
+            "ol",
+            { class: "rows" },
+            rows(kind).map((row) => h("li", {}, describe(row))),
+          )
+        : h("p", { class: "none" }, "none found"),
     );
   const content = [
     h("h1", {}, "What causes what, and who says so"),
     h("dl", { class: "sizes" }, sizes),
-    h("div", { class: "sections" }, section("Hubs", "hub", hub), section("Contested pairs", "contested", contested), section("Feedback loops", "loop", loop)),
+    h(
+      "div",
+      { class: "sections" },
+      section("Hubs", "hub", hub),
+      section("Contested pairs", "contested", contested),
+      section("Feedback loops", "loop", loop),
+    ),
     notesOf(answer),
   ];
   return { title: "Overview", content };
 }
 
 function hub(row) {
-  return [conceptLink(row.name), h("small", {}, `${counted(row.in_degree, "cause")} · ${counted(row.out_degree, "effect")}`)];
+  return [
+    conceptLink(row.name),
+    h("small", {}, `${counted(row.in_degree, "cause")} · ${counted(row.out_degree, "effect")}`),
+  ];
 }
 
 function contested({ concepts: [cause, effect], relations, denied }) {
   const sides = [...relations.map((relation) => RELATIONS[relation]), ...(denied ? [counted(denied, "denial")] : [])];
-  return [evidenceLink({ cause, effect }, { class: "concept" }, `${cause} → ${effect}`), h("small", {}, sides.join(" vs "))];
+  return [
+    evidenceLink({ cause, effect }, { class: "concept" }, `${cause} → ${effect}`),
+    h("small", {}, sides.join(" vs ")),
+  ];
 }
 
 function loop(row) {

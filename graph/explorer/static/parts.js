@@ -25,7 +25,12 @@ export function evidenceLink({ cause, effect }, attributes, ...children) {
 /** Concepts joined by their relations, each of which links to its sentences. */
 export function chain(concepts, relations) {
   const steps = relations.map((relation, place) => [
-    evidenceLink({ cause: concepts[place], effect: concepts[place + 1] }, { class: `step ${relation}` }, RELATIONS[relation], " →"),
+    evidenceLink(
+      { cause: concepts[place], effect: concepts[place + 1] },
+      { class: `step ${relation}` },
+      RELATIONS[relation],
+      " →",
+    ),
     conceptLink(concepts[place + 1]),
   ]);
   return h("div", { class: "chain" }, conceptLink(concepts[0]), steps);

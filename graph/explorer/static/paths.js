@@ -45,7 +45,18 @@ function form({ from, to, max_steps, tentative }) {
     h("span", { "aria-hidden": "true" }, "→"),
     searchBox({ name: "to", label: "To", value: to ?? "", onChoose }),
     h("select", { name: "max_steps", "aria-label": "Longest chain", onchange: submit }, steps),
-    h("label", {}, h("input", { type: "checkbox", name: "tentative", value: "true", checked: tentative === "true", onchange: submit }), "hedged and refuted edges too"),
+    h(
+      "label",
+      {},
+      h("input", {
+        type: "checkbox",
+        name: "tentative",
+        value: "true",
+        checked: tentative === "true",
+        onchange: submit,
+      }),
+      "hedged and refuted edges too",
+    ),
     h("button", { onclick: submit }, "Find"),
   );
   return element;
@@ -53,5 +64,10 @@ function form({ from, to, max_steps, tentative }) {
 
 function row(path) {
   const overall = h("b", { class: path.sign }, RELATIONS[path.sign]);
-  return h("li", {}, chain(path.concepts, path.relations), h("small", {}, "overall ", overall, ` · score ${path.score.toFixed(2)}`));
+  return h(
+    "li",
+    {},
+    chain(path.concepts, path.relations),
+    h("small", {}, "overall ", overall, ` · score ${path.score.toFixed(2)}`),
+  );
 }

@@ -7,7 +7,13 @@ import { counted } from "./parts.js";
 const PAUSE_MS = 120;
 
 export function searchBox({ name, label, value = "", onChoose }) {
-  const list = h("ul", { id: `${name}-options`, role: "listbox", "aria-label": "Concepts", tabindex: -1, hidden: true });
+  const list = h("ul", {
+    id: `${name}-options`,
+    role: "listbox",
+    "aria-label": "Concepts",
+    tabindex: -1,
+    hidden: true,
+  });
   const input = h("input", {
     name,
     value,
