@@ -10,6 +10,7 @@ from causemine.graph.queries.tables import FIRM, Tables, sql_limit
 MAX_STEPS = 6
 # Past three steps, hubs make the unfinished chains too many to follow, and only this many of the best go on.
 BEAM = 50_000
+SPARE = 10  # of these, one concept gets as many as are listed, and a few more in case some would run into themselves
 EDGE = "cause, effect, relation, score"
 BEST_FIRST = "ORDER BY score DESC, len(relations), concepts, relations"
 
@@ -66,25 +67,27 @@ class _Search:
         last = tables.keep(self._one_each(f"{ends} WHERE ends AND {self._inner('cause')}", "cause, relation"))
         found = tables.keep(f"{begun} FROM ({direct}) {self.ranked}")
         unfinished = tables.keep(f"{begun} FROM ({first})")
+        ((best_last,),) = tables.rows(f"SELECT max(score) FROM {last}")
         cut = False
         for steps in range(2, max_steps + 1):
-            if not (tables.count(unfinished) and tables.count(last)):
+            if not (best_last and tables.count(unfinished)):
                 break
-            floor = self._floor(found)
             # What can be finished is never cut, so that up to three steps the answer is exact.
-            reaching = unfinished
+            reaching, floor = unfinished, self._floor(found)
             if steps > 2:
                 leads_on = f"effect IN (SELECT cause FROM {last} WHERE score >= {floor})"
-                reaching = f"({self._extend(unfinished, self._middle(unfinished, leads_on, floor), floor)})"
+                reaching = f"({self._grow(unfinished, leads_on, self._floor(found, best_last))})"
             finished = self._extend(reaching, last, floor, self._closes("concepts[1]"))
             found = tables.keep(f"FROM (FROM {found} UNION ALL {finished}) {self.ranked}")
             if 2 < steps < max_steps:
-                floor = self._floor(found)
-                longer = self._extend(unfinished, self._middle(unfinished, "true", floor), floor)
-                unfinished = tables.keep(f"FROM ({longer}) ORDER BY score DESC, concepts, relations LIMIT {BEAM}")
-                cut |= tables.count(unfinished) == BEAM
+                longer = self._grow(unfinished, "true", self._floor(found, best_last))
+                beam = tables.keep(f"FROM ({longer}) {BEST_FIRST} LIMIT {BEAM}")
+                unfinished = tables.keep(
+                    f"FROM {beam} QUALIFY row_number() OVER (PARTITION BY tip {BEST_FIRST}) <= {self.limit + SPARE}"
+                )
+                cut |= tables.count(beam) == BEAM or tables.count(unfinished) < tables.count(beam)
         if cut:
-            tables.notes.remarks.append(f"Past three steps, only the best {BEAM:,} unfinished chains were followed.")
+            tables.notes.remarks.append("Past three steps, only the best unfinished chains were followed.")
         return tables.keep(f"SELECT *, row_number() OVER ({BEST_FIRST}) AS place FROM {found}")
 
     def _one_each(self, edges: str, route: str) -> str:
@@ -100,23 +103,26 @@ class _Search:
         """A loop back to the start is an answer only if it was asked for."""
         return "true" if self.start.concept == self.end.concept else f"effect <> {origin}"
 
-    def _floor(self, found: str) -> str:
+    def _floor(self, found: str, still_to_come: float = 1.0) -> str:
+        """The score that a chain needs to make the list, with a margin for rounding."""
         ((count, lowest),) = self.tables.rows(f"SELECT count(*), min(score) FROM {found}")
-        return f"{sql_text(repr(lowest if count == self.limit else 0.0))}::DOUBLE"
+        return f"{lowest / still_to_come * (1 - 1e-9) if count == self.limit else 0!r}::DOUBLE"
 
     def _inner(self, column: str) -> str:
         """A chain that passes through either end is only a longer telling of a shorter one."""
         return f"NOT ({self.start.holds(column)}) AND NOT ({self.end.holds(column)})"
 
-    def _middle(self, chains: str, condition: str, floor: str) -> str:
-        return self.tables.keep(f"""
+    def _grow(self, chains: str, condition: str, floor: str) -> str:
+        """The chains with one more inner step, over an edge that meets the condition."""
+        edges = self.tables.keep(f"""
             FROM (SELECT {EDGE} FROM {self.edges} WHERE score >= {floor} AND {condition}
                   AND cause IN (SELECT tip FROM {chains} WHERE score >= {floor}))
             WHERE {self._inner("effect")}
         """)
+        return self._extend(chains, edges, floor, "NOT list_contains(concepts, edge.effect)")
 
     @staticmethod
-    def _extend(chains: str, edges: str, floor: str, allowed: str = "NOT list_contains(concepts, edge.effect)") -> str:
+    def _extend(chains: str, edges: str, floor: str, allowed: str) -> str:
         return f"""
             SELECT list_append(concepts, edge.effect) AS concepts, list_append(relations, edge.relation) AS relations,
                    chain.score * edge.score AS score, edge.effect AS tip

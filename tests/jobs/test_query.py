@@ -11,7 +11,7 @@ from causemine.jobs.cli import main
 
 DOCUMENTS = [
     {"text": "Smoking causes lung cancer.", "year": 2019, "title": "Red\x1b[31m\u202e"},
-    {"text": "Doctors say that smoking causes lung cancer.", "year": 2021},
+    {"text": "Smoking leads to lung cancer.", "year": 2021},
     {"text": "Lung cancer causes death.", "year": 2021},
     {"text": "Aspirin reduces the risk of lung cancer.", "year": 2019},
 ]
@@ -21,7 +21,10 @@ DOCUMENTS = [
 def run(tmp_path_factory):
     folder = tmp_path_factory.mktemp("query")
     (folder / "corpus.jsonl").write_text("\n".join(map(json.dumps, DOCUMENTS)))
-    assert main(["mine", str(folder / "corpus.jsonl"), "--out", str(folder / "run"), "--keep-field", "year"]) == 0
+    assert (
+        main(["mine", str(folder / "corpus.jsonl"), "--out", str(folder / "run"), "--no-gate", "--keep-field", "year"])
+        == 0
+    )
     return str(folder / "run")
 
 
