@@ -17,7 +17,7 @@ class ProgressLine:
     def __init__(self) -> None:
         self._terminal = sys.stderr.isatty()
         self._first: tuple[float, int] | None = None  # the rate counts only this job's own work
-        self._shown, self._last = 0.0, ""
+        self._shown, self._ended, self._last = 0.0, False, ""
 
     def __call__(self, progress: Progress) -> None:
         now = monotonic()
@@ -25,8 +25,9 @@ class ProgressLine:
             self._show(f"{STAGES[progress.stage]}...")
             return
         started, resumed_at = self._first = self._first or (now, progress.done)
-        if self._terminal or not self._last or progress.done == progress.total or now - self._shown >= LOG_SECONDS:
-            self._shown = now
+        ended = progress.done == progress.total and not self._ended
+        if self._terminal or not self._last or ended or now - self._shown >= LOG_SECONDS:
+            self._shown, self._ended = now, progress.done == progress.total
             self._show(
                 tqdm.format_meter(
                     progress.done,

@@ -11,7 +11,7 @@ from causemine.pipeline.beam_loading import load_beam
 from causemine.pipeline.errors import PipelineError
 from causemine.pipeline.run.folder import RunFolder, locate, open_run
 from causemine.pipeline.run.manifest import Manifest
-from causemine.pipeline.run.settings import build_options, check_changes
+from causemine.pipeline.run.settings import build_options, check_changes, remove_old_aliases
 from causemine.pipeline.run.units import Committed, list_units
 from causemine.pipeline.runners.choosing import Runner, choose_runner
 from causemine.pipeline.summary import OnProgress, Progress, Stopwatch, Summary
@@ -38,8 +38,7 @@ def build(
     """
     watch, path = Stopwatch(), locate(run)
     with closing(choose_runner(runner, workers, beam_options, runner_options)) as chosen:
-        if storage.is_url(path) or storage.is_url(os.fspath(aliases or "")):
-            storage.use_options(chosen.flags)
+        storage.connect(chosen.flags, [path, os.fspath(aliases or "")])
         changes = check_changes(min_confidence, aliases, base_iri)
         with open_run(path, create=False) as folder:
             if (manifest := folder.load_manifest()) is None:
@@ -107,6 +106,7 @@ def build_tables(
     manifest.complete = True
     run.save_manifest(manifest)
     storage.remove_folder(run.private("staging"))
+    remove_old_aliases(run, manifest.options)
     problems = {e.file.source: e.problem for e in manifest.inputs if e.problem and e.file.path in named}
     notes = _notes(manifest, report, earlier_problems=manifest.counts["damaged_files"] - len(problems))
     return Summary(run.path, manifest.counts, graph.top_edges, problems, notes, watch.total)

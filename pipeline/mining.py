@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 from causemine.pipeline import storage
 from causemine.pipeline.building import build_tables, finished_units
 from causemine.pipeline.documents import ReadOptions
-from causemine.pipeline.errors import UsageError
+from causemine.pipeline.errors import PipelineError, UsageError
 from causemine.pipeline.inputs import find_inputs
 from causemine.pipeline.run.folder import locate, open_run
 from causemine.pipeline.run.settings import check_changes
@@ -47,7 +47,7 @@ def mine(
 
     The arguments are the options of `causemine mine`. A damaged input does not raise: see `Summary.problems`.
     """
-    from causemine.pipeline.readers import load_reader
+    from causemine.pipeline.readers import FORMATS, load_reader
     from causemine.pipeline.tagging.taggers import ModelChoice
 
     watch, path, reading = Stopwatch(), locate(out), reading or ReadOptions()
@@ -55,10 +55,12 @@ def mine(
     if limit is not None and limit < 1:
         raise UsageError(f"limit is {limit}: give 1 or more")
     if reading.format is not None:
-        load_reader(reading.format)
+        try:
+            load_reader(reading.format)
+        except PipelineError as error:
+            raise (error if reading.format in FORMATS else UsageError(str(error))) from None
     with closing(choose_runner(runner, workers, beam_options, runner_options)) as chosen:
-        if any(map(storage.is_url, [path, *patterns, os.fspath(aliases or "")])):
-            storage.use_options(chosen.flags)
+        storage.connect(chosen.flags, [path, *patterns, os.fspath(aliases or "")])
         found = find_inputs(patterns)
         files = found.files
         if limit is not None:

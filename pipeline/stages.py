@@ -25,7 +25,7 @@ class TagUnits(beam.PTransform):
 
     def __init__(self, tasks: Sequence[Task], work: Work, model: ModelChoice, flags: Sequence[str]) -> None:
         super().__init__()
-        self._tasks, self._tag = tasks, _TagFn(flags, work, model)
+        self._tasks, self._tag = tasks, _TagFn(flags if work.uses_urls else None, work, model)
 
     def expand(self, pipeline: beam.Pipeline) -> beam.PCollection:
         return pipeline | beam.Create(self._tasks) | "Tag" >> beam.ParDo(self._tag)
@@ -36,7 +36,8 @@ class BuildTables(beam.PTransform):
 
     def __init__(self, stretches: Sequence["Stretch"], staging: "Staging", flags: Sequence[str]) -> None:
         super().__init__()
-        self._stretches, self._name, self._count = stretches, _NameFn(flags, staging), _CountFn(flags, staging)
+        needed = flags if storage.is_url(staging.folder) else None
+        self._stretches, self._name, self._count = stretches, _NameFn(needed, staging), _CountFn(needed, staging)
 
     def expand(self, pipeline: beam.Pipeline) -> beam.PCollection:
         return (
@@ -49,12 +50,15 @@ class BuildTables(beam.PTransform):
 
 
 class _StageFn(beam.DoFn):
-    def __init__(self, flags: Sequence[str], *settings: Any) -> None:
+    """It gets Beam's flags only if it has URLs to open."""
+
+    def __init__(self, flags: Sequence[str] | None, *settings: Any) -> None:
         super().__init__()
         self.flags, self.settings = flags, settings
 
     def setup(self) -> None:
-        storage.use_options(self.flags)  # Dask does not pass them to its workers
+        if self.flags is not None:
+            storage.use_options(self.flags)  # Dask does not pass them to its workers
 
     def process(self, element: Any) -> Iterator[Any]:
         try:
@@ -71,7 +75,7 @@ class _TagFn(_StageFn):
         if model.feeders and not multiprocessing.current_process().daemon:  # a daemon may have no children
             from causemine.pipeline.tagging.feeding import feed
 
-            feed(work, task, model, self.flags)
+            feed(work, task, model, self.flags or ())
         else:
             work.do(task, model.tag)
         return ()

@@ -10,6 +10,7 @@ import shutil
 import uuid
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
+from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
@@ -22,13 +23,29 @@ def is_url(path: str) -> bool:
     return bool(re.match(r"[a-zA-Z][-a-zA-Z0-9+.]*://", path))
 
 
-def use_options(flags: Sequence[str]) -> None:
+def connect(flags: Sequence[str], paths: Iterable[str]) -> None:
+    """Get the driver ready for those of the paths that are URLs. Raises if an S3 bucket is out of reach."""
+    if urls := list(filter(is_url, paths)):
+        options = use_options(flags)
+        for url in {url.split("/")[2]: url for url in urls if url.startswith("s3://")}.values():
+            require_extra("s3", url, "boto3")
+            from causemine.pipeline.s3 import check_access
+
+            check_access(url, options)
+
+
+def use_options(flags: Sequence[str]) -> Any:
     """Give this process Beam's options, among which are a storage's address and credentials."""
     load_beam()
     from apache_beam.io.filesystems import FileSystems
     from apache_beam.options.pipeline_options import PipelineOptions
 
-    FileSystems.set_options(PipelineOptions(list(flags)))
+    if find_spec("boto3"):
+        from causemine.pipeline.s3 import share_clients
+
+        share_clients()
+    FileSystems.set_options(options := PipelineOptions(list(flags)))
+    return options
 
 
 def read(path: str) -> bytes:
@@ -126,8 +143,6 @@ def copy_folder(origin: str, target: str) -> None:
 
 @contextmanager
 def _remote(url: str) -> Iterator[Any]:
-    if url.startswith("s3://"):
-        require_extra("s3", url, "boto3")
     load_beam()
     from apache_beam.io.filesystems import FileSystems
 

@@ -12,7 +12,7 @@ from urllib.parse import quote
 from causemine.pipeline import storage
 from causemine.pipeline.errors import PipelineError
 
-LEASE_SECONDS = 120
+LEASE_SECONDS, RENEW_SECONDS = 120, 20
 
 
 @contextmanager
@@ -42,7 +42,7 @@ def _leased(run: str, private: str) -> Iterator[Callable[[], None]]:
     ended, lost = threading.Event(), threading.Event()
 
     def renew() -> None:
-        while not ended.wait(LEASE_SECONDS / 6):
+        while not ended.wait(RENEW_SECONDS):
             with suppress(PipelineError):  # the next try may reach the storage again
                 if not storage.exists(mine):
                     return lost.set()

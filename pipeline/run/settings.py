@@ -48,6 +48,11 @@ def check_changes(
     return Changes(options, content)
 
 
+def remove_old_aliases(run: RunFolder, options: dict[str, Any]) -> None:
+    copies = {f"aliases/{name}" for name in storage.list_files(run.private("aliases"))}
+    storage.remove(map(run.private, copies - {(options["aliases"] or {}).get("copy")}))
+
+
 def default_options(min_confidence: float) -> dict[str, Any]:
     from causemine.graph.iris import DEFAULT_BASE_IRI
 

@@ -18,6 +18,7 @@ if TYPE_CHECKING:
 
 # DirectRunner itself would download a program and run that.
 LOCAL_NAMES = ("direct", "fnapi", "switchingdirect", "bundlebaseddirect")
+DASK_RUNNER = "apache_beam.runners.dask.dask_runner.DaskRunner"  # Beam has no short name for it
 
 
 class Runner(Protocol):
@@ -62,6 +63,7 @@ def choose_runner(
             raise UsageError("DaskRunner needs a scheduler: add --dask_client_address=tcp://HOST:8786")
         if not (options.npartitions or options.partition_size):
             flags.append("--dask_partition_size=1")  # else one worker gets 128 tasks as one
+        return ClusterRunner(DASK_RUNNER, workers, flags)
     return ClusterRunner(options.runner, workers, flags)
 
 

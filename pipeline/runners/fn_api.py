@@ -6,6 +6,7 @@ the in-process one, for which Beam opens nothing, and workers connect through a 
 
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
+from pathlib import Path
 from tempfile import mkdtemp
 from typing import Any
 
@@ -13,7 +14,7 @@ import apache_beam as beam
 import grpc
 from apache_beam.options.pipeline_options import PipelineOptions
 from apache_beam.portability.api import beam_fn_api_pb2_grpc as services
-from apache_beam.runners.portability.fn_api_runner import FnApiRunner, worker_handlers
+from apache_beam.runners.portability.fn_api_runner import fn_runner, worker_handlers
 from apache_beam.runners.worker.data_plane import BeamFnDataServicer
 from apache_beam.utils.thread_pool_executor import shared_unbounded_instance
 
@@ -28,15 +29,18 @@ _UNLIMITED = [
 ]
 
 
-class PooledRunner(FnApiRunner):
+class LocalJob(fn_runner.ExtendedProvisionInfo):
+    """One pipeline on this machine. With no workers, it runs in this process."""
+
     def __init__(self, pool: Pool | None, workers: int, scratch: str) -> None:
         super().__init__()
-        self._pool, self._count, self._scratch = pool, workers, scratch
+        self.pool, self.workers, self._scratch = pool, workers, scratch
         self._handlers: list[_Handler] = []
 
-    def run_transform(self, transform: beam.PTransform, flags: Sequence[str]) -> None:
-        overrides = {"direct_running_mode": "in_memory", "direct_num_workers": max(self._count, 1)}
-        pipeline = beam.Pipeline(self, PipelineOptions(list(flags), **overrides))
+    def run(self, transform: beam.PTransform, flags: Sequence[str]) -> None:
+        overrides = {"direct_running_mode": "in_memory", "direct_num_workers": max(self.workers, 1)}
+        pipeline = beam.Pipeline(fn_runner.FnApiRunner(provision_info=self), PipelineOptions(list(flags), **overrides))
+        Path(pipeline.local_tempdir).rmdir()  # unused, and a kill would leave it behind
         pipeline | transform
         pipeline.run(test_runner_api=False).wait_until_finish()
 
@@ -46,15 +50,26 @@ class PooledRunner(FnApiRunner):
             handler.data_conn.set_inputs(iter(()))
             handler.control_conn.abort(RuntimeError("the workers were stopped"))
 
-    def _execute_bundle(self, context: Any, *arguments: Any) -> Any:
-        if self._pool and self._count and not self._handlers:
-            manager = context.worker_handler_manager
-            server = manager._grpc_server = _Server(manager, f"unix:{mkdtemp(dir=self._scratch)}/beam")
-            self._handlers = [_Handler(manager.state_servicer, None, server) for _ in range(self._count)]
-            for environment in context.pipeline_components.environments:
-                manager._cached_handlers[environment] = self._handlers
-            self._pool.start_workers(server.address, [handler.worker_id for handler in self._handlers])
-        return super()._execute_bundle(context, *arguments)
+    def handlers(self, manager: "_Manager") -> list["_Handler"]:
+        if self.pool and not self._handlers:
+            server = _Server(manager, f"unix:{mkdtemp(dir=self._scratch)}/beam")
+            self._handlers = [_Handler(manager.state_servicer, None, server) for _ in range(self.workers)]
+            manager._grpc_server, manager._cached_handlers["pool"] = server, self._handlers  # for it to close
+            self.pool.start_workers(server.address, [handler.worker_id for handler in self._handlers])
+        return self._handlers
+
+
+class _Manager(worker_handlers.WorkerHandlerManager):
+    """For any job but ours, this is Beam's own."""
+
+    def get_worker_handlers(self, environment_id: str | None, num_workers: int) -> list[Any]:
+        job = self._job_provision_info
+        if isinstance(job, LocalJob) and job.workers:
+            return job.handlers(self)[:num_workers]
+        return super().get_worker_handlers(environment_id, num_workers)
+
+
+fn_runner.WorkerHandlerManager = _Manager  # the runner has no argument for it
 
 
 class _Server:

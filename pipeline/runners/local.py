@@ -65,11 +65,11 @@ class LocalRunner:
             self._pool = Pool(self._scratch.name, None)
 
     def run(self, transform: "beam.PTransform", tick: Callable[[], None]) -> None:
-        from causemine.pipeline.runners.fn_api import PooledRunner
+        from causemine.pipeline.runners.fn_api import LocalJob
 
-        runner = PooledRunner(self._pool, self._workers, self._scratch.name)
+        job = LocalJob(self._pool, self._workers, self._scratch.name)
         with silenced("apache_beam"):
-            ended = in_background(lambda: runner.run_transform(transform, self.flags))
+            ended = in_background(lambda: job.run(transform, self.flags))
             failures = [self._pool.failure] if self._pool and self._workers else []
             try:
                 wait_for_any([ended, *failures], tick)
@@ -80,7 +80,7 @@ class LocalRunner:
                     raise stopped(cause or cause_of(ended.exception() or RuntimeError()))
             except BaseException:
                 self.close()
-                runner.abandon()
+                job.abandon()
                 raise
 
     def close(self) -> None:

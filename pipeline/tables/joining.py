@@ -8,6 +8,7 @@ from typing import Any
 import pyarrow as pa
 
 from causemine.graph.concepts.acronyms import acronyms_in
+from causemine.graph.concepts.wordings import normalise
 from causemine.pipeline.errors import PipelineError
 
 Row = dict[str, Any]
@@ -26,8 +27,12 @@ def shared_acronyms(pieces: Iterable[pa.Table]) -> dict[Place, dict[str, str]]:
             meanings: dict[str, set[str]] = {}
             for acronym, expansion in (definition for row in own for definition in row["acronyms"]):
                 meanings.setdefault(acronym, set()).add(expansion)
-            shared[place] = {acronym: min(found) for acronym, found in meanings.items() if len(found) == 1}
+            shared[place] = {acronym: min(found) for acronym, found in meanings.items() if _agree(found)}
     return {place: definitions for place, definitions in shared.items() if definitions}
+
+
+def _agree(expansions: set[str]) -> bool:
+    return len(set(map(normalise, expansions))) == 1
 
 
 def with_acronyms(claims: pa.Table, shared: Mapping[Place, Mapping[str, str]]) -> pa.Table:

@@ -26,13 +26,12 @@ def cut_units(files: list[InputFile], options: ReadOptions, unit_size: int) -> I
     for file in files:
         source, name = Source(file.path, options), file.source
         for record in _limited(read_records(source), file.limit):
-            continues = _continues(record)
             # A unit that ends a long document ends with it, so that joined units never chain two of them.
-            if weight >= unit_size or (cut.joined and not continues):
+            if weight >= unit_size or (cut.joined and _starts_document(record)):
                 cut.input_bytes = max(passed + min(source.bytes_read, file.size) - counted, 0)
                 counted += cut.input_bytes
                 yield cut
-                cut, weight = Cut(cut.number + 1, joined=continues), 0
+                cut, weight = Cut(cut.number + 1, joined=_continues(record)), 0
             cut.records.append((name, record))
             weight += RECORD_WEIGHT + _size(record)
         passed += file.size

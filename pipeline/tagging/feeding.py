@@ -20,7 +20,7 @@ if TYPE_CHECKING:
     from causemine.extractor import Extractor
 
 
-def feed(work: Work, task: Task, model: ModelChoice, flags: Sequence[str] | None = None) -> None:
+def feed(work: Work, task: Task, model: ModelChoice, flags: Sequence[str] = ()) -> None:
     """Do a task with `model.feeders` processes. They need Beam's `flags` only to open URLs."""
     # This process has threads and perhaps a CUDA context, so it must not fork.
     context = multiprocessing.get_context("forkserver")
@@ -69,7 +69,7 @@ def _prepare(worker: Connection, job: bytes) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     try:
         work, task, model, flags = cloudpickle.loads(job)
-        if flags is not None:
+        if work.uses_urls:
             storage.use_options(flags)
         preparer = Preparer(model.open(), gate=model.gate)
         work.do(task, tag)

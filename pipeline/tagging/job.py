@@ -74,7 +74,8 @@ class TaggingJob:
         from causemine.pipeline.stages import TagUnits
         from causemine.pipeline.tagging.work import Work
 
-        work = Work(self.units_folder, self.reading, self.keep_text)
+        paths = [self.run.path, *(file.path for shard in pending for file in shard.files)]
+        work = Work(self.units_folder, self.reading, self.keep_text, any(map(storage.is_url, paths)))
         model = self.choice if runner.is_local else self._for_cluster()
         runner.run(TagUnits(runner.deal(pending), work, model, runner.flags), tick)
         tick()

@@ -18,6 +18,7 @@ class Work:
     units_folder: str
     reading: ReadOptions
     keep_text: bool
+    uses_urls: bool = False  # for the run or for an input
 
     def do(self, task: Task, tag: Tagger) -> None:
         started = perf_counter()
