@@ -102,13 +102,20 @@ def time_minilm(sentences: Sequence[str], cores: int, layers: int, *, fuse_norms
         return sum(pool.map(partial(_run_minilm, path, manager.Barrier(cores)), shares)) / cores
 
 
-def time_transformers(sentences: Sequence[str], name: str, *, device: str = "cpu", batch: int = BATCH) -> float:
-    """The token-classification pipeline with seven tags, length-sorted, in half precision on a GPU."""
+def time_transformers(sentences: Sequence[str], name: str) -> float:
+    """A pretrained encoder with a head for seven tags."""
     import transformers
 
     transformers.logging.set_verbosity_error()
     model = transformers.AutoModelForTokenClassification.from_pretrained(name, num_labels=7)
     tokenizer = transformers.AutoTokenizer.from_pretrained(name, model_max_length=512)
+    return time_pipeline(sentences, model, tokenizer)
+
+
+def time_pipeline(sentences: Sequence[str], model, tokenizer, *, device: str = "cpu", batch: int = BATCH) -> float:
+    """The token-classification pipeline of transformers, length-sorted, in half precision on a GPU."""
+    import transformers
+
     model = model if device == "cpu" else model.half()
     tagger = transformers.pipeline("token-classification", model, tokenizer=tokenizer, device=device, batch_size=batch)
     tagger(list(sentences[:batch]))

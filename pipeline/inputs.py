@@ -6,7 +6,7 @@ import os
 import re
 import stat
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     from apache_beam.io.filesystem import FileMetadata
 
 PRIVATE_FOLDER = "_causemine"
+_Entry = Path | os.DirEntry[str]
 _PACKED = re.compile(r"\.(gz|gzip|bz2|xz|zst|zstd|parquet)$", re.IGNORECASE)
 
 
@@ -43,10 +44,13 @@ class InputFile:
         if storage.is_url(self.path):
             return self
         try:
-            with Path(self.path).open("rb") as file:
-                return replace(self, sha256=hashlib.file_digest(file, "sha256").hexdigest())
+            with open(self.path, "rb", buffering=0) as file:  # noqa: PTH123 - there may be a million small files
+                digest = hashlib.sha256()
+                while block := file.read(2**16):
+                    digest.update(block)
         except OSError:  # the reader meets it too, and reports it
             return self
+        return InputFile(self.path, self.size, self.stamp, digest.hexdigest(), self.limit)
 
     def same_content(self, other: "InputFile") -> bool:
         if self.sha256 and other.sha256:
@@ -64,7 +68,7 @@ def find_inputs(patterns: Iterable[str | os.PathLike[str]]) -> Inputs:
     """Files, folders, globs and URLs. A file that is named twice counts once, and run folders are passed over."""
     found = Inputs()
     seen: set[str] = set()
-    for pattern in map(os.fspath, patterns):
+    for pattern in [os.fspath(pattern) for pattern in patterns]:
         for identity, file in _remote_files(pattern, found) if storage.is_url(pattern) else _local(pattern, found):
             if identity not in seen:
                 seen.add(identity)
@@ -90,39 +94,40 @@ def _local(pattern: str, found: Inputs) -> Iterator[tuple[str, InputFile]]:
         if path.is_dir():
             if literal and (path / PRIVATE_FOLDER).is_dir():
                 raise PipelineError(f"{path} is a run folder: give it to --out, or to causemine build")
-            files: Iterable[Path] = _walk(path.resolve(), found, walked) if literal or not _in_run(path) else ()
+            files: Iterable[_Entry] = _walk(path.resolve(), found, walked) if literal or not _in_run(path) else ()
         else:
             # The file's own link stays unresolved, since its name tells the format.
             files = [path.parent.resolve() / path.name] if literal or not _in_run(path.parent) else []
         for file in files:
-            yield os.path.realpath(file) if file.is_symlink() else str(file), _from_disk(file)
+            yield os.path.realpath(file) if file.is_symlink() else os.fspath(file), _from_disk(file)
 
 
 def _in_run(folder: Path) -> bool:
     return any((parent / PRIVATE_FOLDER).is_dir() for parent in (folder, *folder.parents))
 
 
-def _walk(folder: Path, found: Inputs, walked: set[Path]) -> Iterator[Path]:
+def _walk(folder: Path, found: Inputs, walked: set[Path]) -> Iterator[_Entry]:
     if folder in walked or (folder / PRIVATE_FOLDER).is_dir():
         return
     walked.add(folder)
-    for path in sorted(folder.iterdir()):
-        if path.name.startswith("."):
+    for entry in sorted(os.scandir(folder), key=lambda entry: entry.name):
+        if entry.name.startswith("."):
             found.hidden += 1
-        elif path.is_dir():
-            yield from _walk(path.resolve(), found, walked)
+        elif entry.is_dir():
+            yield from _walk(Path(entry).resolve(), found, walked)
         else:
-            yield path
+            yield entry
 
 
-def _from_disk(path: Path) -> InputFile:
+def _from_disk(entry: _Entry) -> InputFile:
+    path = os.fspath(entry)
     try:
-        status = path.stat()
+        status = entry.stat()
     except OSError:  # such as a broken link, which the reader reports
-        return InputFile(str(path), 0, "")
+        return InputFile(path, 0, "")
     if not stat.S_ISREG(status.st_mode):
         raise PipelineError(f"{path} is a pipe or a device, and inputs are read more than once: save it to a file")
-    return InputFile(str(path), status.st_size, f"{status.st_mtime_ns}/{status.st_ctime_ns}")
+    return InputFile(path, status.st_size, f"{status.st_mtime_ns}/{status.st_ctime_ns}")
 
 
 def _remote_files(pattern: str, found: Inputs) -> Iterator[tuple[str, InputFile]]:

@@ -20,7 +20,7 @@ from causemine.pipeline.errors import PipelineError, describe
 
 
 def is_url(path: str) -> bool:
-    return bool(re.match(r"[a-zA-Z][-a-zA-Z0-9+.]*://", path))
+    return "://" in path and bool(re.match(r"[a-zA-Z][-a-zA-Z0-9+.]*://", path))
 
 
 def connect(flags: Sequence[str], paths: Iterable[str]) -> None:

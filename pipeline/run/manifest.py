@@ -7,6 +7,7 @@ from typing import Any
 from causemine.pipeline.errors import PipelineError
 from causemine.pipeline.inputs import InputFile
 
+_HEAD_KEYS = ("complete", "model", "options", "counts", "timings")
 _FILE_KEYS = [key.name for key in fields(InputFile)]
 
 
@@ -56,7 +57,7 @@ class Manifest:
         from causemine.graph.schema import FORMAT_VERSION
 
         head: dict[str, Any] = {"generator": "causemine", "format_version": FORMAT_VERSION}
-        head |= {key: getattr(self, key) for key in ("complete", "model", "options", "counts", "timings")}
+        head |= {key: getattr(self, key) for key in _HEAD_KEYS}
         # One line for each shard and input: there can be many thousands, and indenting is slow.
         shards = ",\n".join(f'    "{name}": {json.dumps(asdict(shard))}' for name, shard in self.shards.items())
         inputs = ",\n".join(f"    {json.dumps(_flatten(entry))}" for entry in self.inputs)
@@ -72,7 +73,7 @@ def parse_manifest(content: bytes, path: str) -> Manifest:
         if stored["format_version"] > FORMAT_VERSION:
             raise PipelineError(f"{path} was written by a newer causemine: upgrade to use this run")
         return Manifest(
-            *(stored[key] for key in ("model", "options", "complete", "counts", "timings")),
+            **{key: stored[key] for key in _HEAD_KEYS},
             shards={name: Shard(**shard) for name, shard in stored["shards"].items()},
             inputs=[Entry(InputFile(*(entry.pop(key) for key in _FILE_KEYS)), **entry) for entry in stored["inputs"]],
         )

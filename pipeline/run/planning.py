@@ -55,13 +55,17 @@ def plan(
         for unit in committed.of(name)
         if not (unit.last and name in retried)
     }
-    unit_size = min(max(sum(file.weight for file in fresh) // UNITS_WANTED, SMALLEST_UNIT), LARGEST_UNIT)
+    unit_size = unit_size_for(fresh)
     for group in _groups(fresh, unit_size):
         name = uuid.uuid4().hex[:16]  # never reused, so that a straggler of a killed job can do no harm
         manifest.shards[name] = Shard(len(group) > 1, unit_size, reading, release)
         manifest.inputs += (Entry(file, name) for file in group)
     manifest.inputs.sort(key=lambda entry: entry.file.path)
     return valid
+
+
+def unit_size_for(files: list[InputFile]) -> int:
+    return min(max(sum(file.weight for file in files) // UNITS_WANTED, SMALLEST_UNIT), LARGEST_UNIT)
 
 
 def _covers(mined: InputFile, wanted: InputFile, prune: bool) -> bool:

@@ -3,7 +3,7 @@
 import argparse
 import difflib
 from collections.abc import Callable, Mapping, Sequence
-from typing import TYPE_CHECKING, NoReturn, Protocol
+from typing import TYPE_CHECKING, Any, NoReturn, Protocol
 
 from causemine.extractor.errors import require_extra
 from causemine.pipeline.beam_loading import load_beam
@@ -80,12 +80,12 @@ def _parse(flags: list[str]) -> argparse.Namespace:
     load_beam()
     from apache_beam.options.pipeline_options import PipelineOptions, StandardOptions
 
-    first = _Parser(add_help=False, allow_abbrev=False)
+    first: Any = _Parser(add_help=False, allow_abbrev=False)
     StandardOptions._add_argparse_args(first)
     if on_dask := _short(first.parse_known_args(flags)[0].runner) == "dask":
         require_extra("dask", "--runner DaskRunner", "dask", "distributed")
         import apache_beam.runners.dask.dask_runner  # noqa: F401 - defines its options
-    parser = _Parser(add_help=False, allow_abbrev=False, conflict_handler="resolve")
+    parser: Any = _Parser(add_help=False, allow_abbrev=False, conflict_handler="resolve")
     for group in PipelineOptions.__subclasses__():
         if on_dask or group.__name__ != "DaskOptions":
             group._add_argparse_args(parser)

@@ -4,7 +4,7 @@ As it comes, it serves its workers on every interface without authentication. He
 the in-process one, for which Beam opens nothing, and workers connect through a socket in a folder of the user's own.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from pathlib import Path
 from tempfile import mkdtemp
@@ -52,8 +52,8 @@ class LocalJob(fn_runner.ExtendedProvisionInfo):
 
     def handlers(self, manager: "_Manager") -> list["_Handler"]:
         if self.pool and not self._handlers:
-            server = _Server(manager, f"unix:{mkdtemp(dir=self._scratch)}/beam")
-            self._handlers = [_Handler(manager.state_servicer, None, server) for _ in range(self.workers)]
+            server: Any = _Server(manager, f"unix:{mkdtemp(dir=self._scratch)}/beam")
+            self._handlers = [_Handler(manager.state_servicer, self, server) for _ in range(self.workers)]
             manager._grpc_server, manager._cached_handlers["pool"] = server, self._handlers  # for it to close
             self.pool.start_workers(server.address, [handler.worker_id for handler in self._handlers])
         return self._handlers
@@ -69,7 +69,7 @@ class _Manager(worker_handlers.WorkerHandlerManager):
         return super().get_worker_handlers(environment_id, num_workers)
 
 
-fn_runner.WorkerHandlerManager = _Manager  # the runner has no argument for it
+fn_runner.WorkerHandlerManager = _Manager  # type: ignore[misc]  # the runner has no argument for it
 
 
 class _Server:
@@ -93,7 +93,7 @@ class _Server:
 
 
 class _Handler(worker_handlers.GrpcWorkerHandler):
-    def port_from_worker(self, port: str) -> str:
+    def port_from_worker(self, port: Any) -> str:
         return port
 
     def stop_worker(self) -> None:
@@ -101,16 +101,16 @@ class _Handler(worker_handlers.GrpcWorkerHandler):
 
 
 class _Control(worker_handlers.BeamFnControlServicer):
-    def Control(self, responses: Iterator[Any], context: Any) -> Iterator[Any]:
+    def Control(self, responses: Iterable[Any], context: Any) -> Iterator[Any]:
         return super().Control(_until_broken(responses), context)
 
 
 class _Data(BeamFnDataServicer):
-    def Data(self, elements: Iterator[Any], context: Any) -> Iterator[Any]:
+    def Data(self, elements: Iterable[Any], context: Any) -> Iterator[Any]:
         return super().Data(_until_broken(elements), context)
 
 
-def _until_broken(messages: Iterator[Any]) -> Iterator[Any]:
+def _until_broken(messages: Iterable[Any]) -> Iterator[Any]:
     """The launcher reports a dead worker. Beam's reading threads would only add tracebacks."""
     with suppress(grpc.RpcError):
         yield from messages

@@ -77,7 +77,13 @@ class TaggingJob:
         paths = [self.run.path, *(file.path for shard in pending for file in shard.files)]
         work = Work(self.units_folder, self.reading, self.keep_text, any(map(storage.is_url, paths)))
         model = self.choice if runner.is_local else self._for_cluster()
-        runner.run(TagUnits(runner.deal(pending), work, model, runner.flags), tick)
+
+        def wait() -> None:
+            import causemine.pipeline.tables.publishing  # noqa: F401 - needed next, when all the workers would wait
+
+            tick()
+
+        runner.run(TagUnits(runner.deal(pending), work, model, runner.flags), wait)
         tick()
         self._refuse_changed(pending)
         storage.remove_folder(self.run.private("models"))

@@ -73,7 +73,7 @@ def test_a_stopped_job_leaves_no_worker_and_carries_on(
         fault.unlink()
     assert not folder.exists() and "Traceback" not in said
     assert driver.returncode == (1 if ending == signal.SIGINT else -signal.SIGKILL)
-    with pytest.raises(GraphError, match="complete|finish"):
+    with pytest.raises(GraphError, match=r"complete|finish"):
         CausalGraph(run)
     before = units(run)
     mine(corpus, run, reading=reading)

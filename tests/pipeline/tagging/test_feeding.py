@@ -5,8 +5,10 @@ from pathlib import Path
 
 import pytest
 
+from causemine.extractor import resolve_device
 from causemine.pipeline import PipelineError, ReadOptions, mine
 from causemine.pipeline.inputs import find_inputs
+from causemine.pipeline.run.unit_files import read_unit
 from causemine.pipeline.runners.local import LocalRunner
 from causemine.pipeline.tagging.feeding import feed
 from causemine.pipeline.tagging.taggers import ModelChoice
@@ -21,6 +23,18 @@ def test_a_fed_worker_gives_the_same_tables(tmp_path, write_corpus, tables, smal
     monkeypatch.setattr("causemine.pipeline.runners.local.CHARACTERS_PER_WORKER", 2000)
     mine(corpus, tmp_path / "fed", workers=1)
     assert tables(tmp_path / "fed") == tables(tmp_path / "plain")
+
+
+@pytest.mark.skipif(resolve_device() == "cpu", reason="needs a GPU")
+def test_a_fed_gpu_finds_the_claims_that_the_cpu_does(tmp_path, write_corpus):
+    """Needs no Beam."""
+    shard, found = Pending("s", find_inputs([write_corpus()]).files, 2000, frozenset()), {}
+    for device in ("cpu", "cuda"):
+        work = Work(str(tmp_path / device), ReadOptions(), keep_text=False)
+        feed(work, Lane(shard, 0, 1), ModelChoice("default", device=device, feeders=2))
+        claims = [row for path in (tmp_path / device).glob("s/*") for row in read_unit(str(path)).claims.to_pylist()]
+        found[device] = sorted((row["claim_id"], row["relation"]) for row in claims if row["confidence"] > 0.5)
+    assert found["cuda"] == found["cpu"] != []
 
 
 @pytest.mark.parametrize(("fault", "cause"), [("memory", "MemoryError: out of it"), ("die", "feeds the GPU died")])
