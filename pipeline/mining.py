@@ -4,7 +4,7 @@ import os
 from collections.abc import Iterable, Mapping, Sequence
 from contextlib import closing
 from dataclasses import replace
-from typing import TYPE_CHECKING
+from pathlib import Path
 
 from causemine.pipeline import storage
 from causemine.pipeline.building import build_tables, finished_units
@@ -16,9 +16,6 @@ from causemine.pipeline.run.settings import check_changes
 from causemine.pipeline.runners.choosing import choose_runner
 from causemine.pipeline.summary import OnProgress, Stopwatch, Summary
 
-if TYPE_CHECKING:
-    from pathlib import Path
-
 PathLike = str | os.PathLike[str]
 
 
@@ -26,7 +23,7 @@ def mine(
     inputs: PathLike | Iterable[PathLike],
     out: PathLike,
     *,
-    model: "str | Path" = "default",
+    model: str | Path = "default",
     device: str = "auto",
     gate: bool = True,
     reading: ReadOptions | None = None,
@@ -47,6 +44,7 @@ def mine(
 
     The arguments are the options of `causemine mine`. A damaged input does not raise: see `Summary.problems`.
     """
+    from causemine.extractor import open_model
     from causemine.pipeline.readers import FORMATS, load_reader
     from causemine.pipeline.tagging.taggers import ModelChoice
 
@@ -67,8 +65,9 @@ def mine(
             from causemine.pipeline.tagging.cutting import first_documents
 
             files = list(first_documents(files, reading, limit))
-        choice = chosen.prepare(ModelChoice(os.fspath(model), None, device, gate), sum(file.weight for file in files))
-        opened, changes = choice.open(), check_changes(min_confidence, aliases, base_iri)
+        opened = open_model(model)
+        choice = chosen.prepare(ModelChoice(opened.name, opened.hash, device, gate), sum(file.weight for file in files))
+        changes = check_changes(min_confidence, aliases, base_iri)
         from causemine.pipeline.tagging.job import TaggingJob
 
         with open_run(path, create=True) as run:

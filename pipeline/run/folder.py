@@ -63,7 +63,7 @@ def open_run(path: str, *, create: bool) -> Iterator[RunFolder]:
     # The private folder comes first, so that it marks a run whose job was killed at any moment.
     if PRIVATE_FOLDER not in names:
         if not create:
-            raise PipelineError(f"{path} is not a run folder, as it has no {PRIVATE_FOLDER}/: give the --out of mine")
+            raise PipelineError(f"{path} has no {PRIVATE_FOLDER}/ to build from: give a folder as mine wrote it")
         if names:
             raise PipelineError(
                 f"{path} holds {min(names)!r} and is not a run folder: give --out a new or an empty folder"

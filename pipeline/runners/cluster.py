@@ -25,6 +25,8 @@ class ClusterRunner:
             raise UsageError(describe(error).partition(": ")[2]) from None
 
     def prepare(self, model: ModelChoice, weight: int) -> ModelChoice:
+        if model.device not in ("auto", "cpu", "cuda"):
+            raise UsageError(f"unknown device {model.device!r}: use auto, cpu or cuda")
         # The driver's hardware says nothing about the workers'.
         return replace(model, feeders=self._feeders) if model.device == "cuda" else replace(model, device="cpu")
 

@@ -71,6 +71,7 @@ def _supervise(report: int, workers: list[BaseProcess]) -> None:
             for number, worker_id in enumerate(worker_ids):
                 workers.append(context.Process(target=_work, args=(report, address, worker_id, number)))
                 workers[-1].start()
+            import causemine.pipeline.tables.naming  # noqa: F401 - for the next pipeline's workers
 
 
 def _work(report: int, address: str, worker_id: str, number: int) -> NoReturn:

@@ -18,6 +18,7 @@ _START = (
 _ONE_THREAD = dict.fromkeys(
     ["OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "RAYON_NUM_THREADS", "VECLIB_MAXIMUM_THREADS"], "1"
 )
+_QUIET = {"TOKENIZERS_PARALLELISM": "false", "GRPC_VERBOSITY": "NONE"}
 
 
 class Pool:
@@ -29,7 +30,7 @@ class Pool:
             [sys.executable, "-P", "-c", _START],
             stdin=subprocess.PIPE,
             pass_fds=[report],
-            env=os.environ | _ONE_THREAD | {"TOKENIZERS_PARALLELISM": "false", "GRPC_VERBOSITY": "NONE"},
+            env=os.environ | _ONE_THREAD | _QUIET,
         )
         os.close(report)
         self._closing = False

@@ -86,6 +86,8 @@ class TaggingJob:
         runner.run(TagUnits(runner.deal(pending), work, model, runner.flags), wait)
         tick()
         self._refuse_changed(pending)
+        if not runner.is_local and list_units(self.units_folder).files == committed.files:
+            raise PipelineError(f"the workers' units did not reach {self.run.path}: put it on storage that they share")
         storage.remove_folder(self.run.private("models"))
 
     def _manifest(self, earlier: Manifest | None) -> Manifest:
@@ -110,7 +112,7 @@ class TaggingJob:
 
     def _for_cluster(self) -> ModelChoice:
         """A model of the user's own travels through the run folder."""
-        choice = replace(self.choice, hash=self.model.hash)
+        choice = self.choice
         if self.model.folder == SHIPPED.resolve() and choice.name in ("default", "fast"):
             return choice
         copy = self.run.private(f"models/{self.model.hash[:16]}")

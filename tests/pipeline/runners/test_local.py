@@ -49,6 +49,11 @@ def test_the_tables_do_not_depend_on_the_workers(tmp_path, write_corpus, tables,
     assert capfd.readouterr() == ("", "")
 
 
+def test_a_reader_that_cannot_be_imported_reaches_the_workers(tmp_path, write_corpus, worker_processes):
+    reading = ReadOptions(format=lambda source: ["Smoking causes lung cancer."] * 100)
+    assert mine(write_corpus(), tmp_path / "run", reading=reading, workers=2).counts["claims"] == 100
+
+
 @pytest.mark.parametrize("ending", [signal.SIGKILL, signal.SIGINT])
 def test_a_stopped_job_leaves_no_worker_and_carries_on(
     tmp_path, write_corpus, faulty_reader, tables, units, wait_until, small_units, ending
