@@ -1,6 +1,7 @@
 """The systems that causemine is timed against. Each function returns seconds for the sentences, loading left out."""
 
 import multiprocessing
+import os
 import time
 import warnings
 from collections.abc import Sequence
@@ -10,6 +11,7 @@ from pathlib import Path
 
 import numpy as np
 
+os.environ["ORT_DISABLE_TELEMETRY"] = "1"
 BATCH = 16
 CACHE = Path(__file__).parents[1] / "build" / "peers"
 

@@ -77,7 +77,6 @@ def flatten(candidates: list[list["Claim"]]) -> list[Found]:
 def _load(choice: ModelChoice) -> "Extractor":
     from causemine.extractor import Extractor
 
-    os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")  # it calls home, from a thread that a fork would break
     if choice.threads == 1:
         os.environ.setdefault("TOKENIZERS_PARALLELISM", "false")
     device = f"cuda:{os.environ.get(GPU_VARIABLE, 0)}" if choice.device == "cuda" else choice.device

@@ -103,3 +103,10 @@ def test_a_damaged_model_file_is_named(tmp_path, file):
     (tmp_path / "model" / file).write_text("half a download")
     with pytest.raises(ExtractorError, match=f"{file} is damaged"):
         Extractor(tmp_path / "model", device="cpu")
+
+
+def test_onnx_runtime_keeps_no_telemetry(tmp_path):
+    """Left on, it writes a device id and a queue of events under the home folder."""
+    code = "import causemine.extractor as e; e.Extractor(device='cpu').extract(['Rain causes floods.'])"
+    subprocess.run([sys.executable, "-c", code], env={"HOME": str(tmp_path)}, check=True)
+    assert not list(tmp_path.iterdir())
