@@ -1,6 +1,9 @@
 import pytest
+import torch
 
 from causemine.extractor import Extractor
+
+torch.set_num_threads(1)  # the tests' tensors are tiny, and idle threads spin
 
 
 @pytest.fixture(scope="session")
