@@ -30,8 +30,8 @@ def test_plain_sentences(model, sentence, expected):
     assert readings(Extractor(model).extract([sentence])[0]) == expected
 
 
-def test_candidates_keep_vague_claims(extractor):
-    [[claim]] = extractor.candidates(["This causes lung cancer."])
+def test_candidates_keep_vague_claims():
+    [[claim]] = Extractor(gate=False).candidates(["This causes lung cancer."])
     assert claim.vague == ("cause",)
 
 
