@@ -4,11 +4,12 @@ import re
 from typing import IO
 
 from causemine.graph.database import Connection, sql_text, text_chunks
+from causemine.graph.schema import EDGE_COUNTS
 
 _NODE_DATA = {"label": "string", "iri": "string", "mentions": "long", "in_degree": "long", "out_degree": "long"}
 _EDGE_DATA = {
     **dict.fromkeys(("edge_id", "relation", "status"), "string"),
-    **dict.fromkeys(("mentions", "sentences", "documents", "hedged", "denied"), "long"),
+    **dict.fromkeys(EDGE_COUNTS, "long"),
     **dict.fromkeys(("score", "strength"), "double"),
 }
 # XML 1.0 has no way to write these, not even as references.

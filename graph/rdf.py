@@ -5,7 +5,7 @@ from typing import IO, Literal
 
 from causemine.graph.database import Connection, sql_text, text_chunks
 from causemine.graph.iris import DEFAULT_BASE_IRI, concept_iri_sql
-from causemine.graph.scores import SENTENCE_KEY
+from causemine.graph.scores import FIRM, SENTENCE_KEY
 from causemine.graph.vocabulary import PREFIX_LINES, VOCABULARY_TURTLE
 
 EVIDENCE_PER_EDGE = 3
@@ -91,7 +91,7 @@ def _edge(base: str) -> str:
         '" ; cm:mentions ', mentions, ' ; cm:sentences ', sentences, ' ; cm:documents ', documents,
         ' ; cm:hedged ', hedged, ' ; cm:denied ', denied, ' ;\n  cm:score ', {_double("score")},
         ' ; cm:strength ' || {_double("strength")}, ' .\n',
-        if(hedged < sentences AND status <> 'refuted', concat({cause}, ' cm:', relation, ' ', {effect}, ' .\n'), ''))"""
+        if({FIRM}, concat({cause}, ' cm:', relation, ' ', {effect}, ' .\n'), ''))"""
 
 
 def _evidence(base: str) -> str:

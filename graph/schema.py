@@ -8,6 +8,7 @@ import pyarrow.parquet as pq
 
 FORMAT_VERSION = 1
 RELATIONS = ("causes", "reduces", "affects")
+EDGE_COUNTS = ("mentions", "sentences", "documents", "hedged", "denied")
 META_PREFIX = "meta_"
 # Small enough that a look-up in a sorted table reads little, large enough to compress well.
 ROW_GROUP_ROWS = 16_384
@@ -49,7 +50,7 @@ CLAIMS = NAMED.append(pa.field("edge_id", pa.string()))
 EDGES = pa.schema(
     [
         *((name, pa.string()) for name in ("edge_id", "cause", "effect", "relation", "status")),
-        *((name, pa.int64()) for name in ("mentions", "sentences", "documents", "hedged", "denied")),
+        *((name, pa.int64()) for name in EDGE_COUNTS),
         ("score", pa.float64()),
         ("strength", pa.float64()),
     ]

@@ -8,6 +8,9 @@ SENTENCE_KEY = r"hash(lower(regexp_replace(sentence, '[\s\p{Z}]{2,}|[^\S ]|[^\P{
 # A claim's weight, in millionths. Integers add up to the same sum in any order, and floats do not.
 WEIGHT = f"round(confidence * if(status = 'hedged', {HEDGED_WEIGHT}, 1) * 1e6)::BIGINT"
 
+# The edges that RDF gives as direct triples, and that chains and loops follow.
+FIRM = "hedged < sentences AND status <> 'refuted'"
+
 
 def edge_id_sql(cause: str, relation: str, effect: str) -> str:
     return f"left(md5({cause} || chr(10) || {relation} || chr(10) || {effect}), 20)"
@@ -71,4 +74,14 @@ def strength_sql(edges: str) -> str:
     LEFT JOIN (SELECT cause, sum(sentences)::BIGINT AS as_cause FROM {causal} GROUP BY cause) USING (cause)
     LEFT JOIN (SELECT effect, sum(sentences)::BIGINT AS as_effect FROM {causal} GROUP BY effect) USING (effect)
     CROSS JOIN (SELECT sum(sentences)::BIGINT AS total FROM {causal})
+    """
+
+
+def degrees_sql(edges: str) -> str:
+    """A query for the columns concept, mentions, in_degree and out_degree, over the given edges only."""
+    return f"""
+        SELECT concept, sum(mentions)::BIGINT AS mentions, count_if(incoming)::BIGINT AS in_degree,
+               count_if(NOT incoming)::BIGINT AS out_degree
+        FROM (SELECT unnest([cause, effect]) AS concept, unnest([false, true]) AS incoming, mentions FROM {edges})
+        GROUP BY concept
     """

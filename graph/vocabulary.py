@@ -2,7 +2,7 @@
 
 from causemine.graph.iris import PREFIXES
 
-_RELATIONS = {"causes": "causes or increases", "reduces": "reduces or prevents", "affects": "affects"}
+RELATION_WORDS = {"causes": "causes or increases", "reduces": "reduces or prevents", "affects": "affects"}
 _VALUES = {
     "status": "Of an edge: asserted, hedged, contested or refuted. Of evidence: asserted or hedged.",
     "mentions": "The number of asserted and hedged claims.",
@@ -25,7 +25,7 @@ _VALUES = {
 PREFIX_LINES = "".join(f"@prefix {prefix}: <{iri}> .\n" for prefix, iri in PREFIXES.items()) + "\n"
 VOCABULARY_TURTLE = "\n".join(
     [
-        *(f'cm:{name} a owl:ObjectProperty ; rdfs:label "{label}" .' for name, label in _RELATIONS.items()),
+        *(f'cm:{name} a owl:ObjectProperty ; rdfs:label "{label}" .' for name, label in RELATION_WORDS.items()),
         # Not equivalent: cm:causes also covers "increases".
         "cm:causes skos:closeMatch wdt:P1542, biolink:causes .",
         'cm:evidence a owl:ObjectProperty ; rdfs:comment "One of the best claims that state the edge." .',

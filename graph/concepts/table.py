@@ -1,6 +1,6 @@
 """The concepts/ table: one row for each end of an edge."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from itertools import pairwise
 
 import pyarrow as pa
@@ -10,6 +10,7 @@ from causemine.graph.concepts.broader import broader_phrases
 from causemine.graph.database import Connection, sql_text
 from causemine.graph.iris import concept_iri_sql
 from causemine.graph.options import BuildOptions
+from causemine.graph.scores import degrees_sql
 
 # DuckDB cannot spill the lists that it aggregates, so concepts are put together a range at a time.
 FACTS_PER_RANGE = 1_000_000
@@ -19,7 +20,7 @@ _PHRASES = pa.schema([("concept", pa.string()), ("chains", pa.list_(pa.list_(pa.
 
 def concept_queries(database: Connection, options: BuildOptions) -> Iterator[str]:
     """Queries for consecutive ranges of concepts/, from the views `claims` and `edges`. Run each before the next."""
-    _collect_facts(database)
+    _collect_facts(database, options.aliases)
     database.register("preferred", _preferred(options.aliases))
     cuts = database.sql(f"SELECT DISTINCT concept FROM facts WHERE (rowid + 1) % {FACTS_PER_RANGE} = 0 ORDER BY 1")
     for first, end in pairwise(["", *(concept for (concept,) in cuts.fetchall()), None]):
@@ -41,15 +42,10 @@ def concept_queries(database: Connection, options: BuildOptions) -> Iterator[str
     database.execute("DROP TABLE facts")
 
 
-def _collect_facts(database: Connection) -> None:
+def _collect_facts(database: Connection, aliases: Aliases) -> None:
     """Make the table `facts`, sorted by concept. Each row holds a concept's degrees, a wording or a parent."""
-    database.execute("""
-        CREATE TABLE degrees AS
-        SELECT concept, count_if(incoming)::BIGINT AS in_degree, count_if(NOT incoming)::BIGINT AS out_degree
-        FROM (SELECT cause AS concept, false AS incoming FROM edges UNION ALL SELECT effect, true FROM edges)
-        GROUP BY concept
-    """)
-    _link_broader(database)
+    database.execute(f"CREATE TABLE degrees AS SELECT * EXCLUDE (mentions) FROM ({degrees_sql('edges')})")
+    _link_broader(database, aliases)
     database.execute(r"""
         CREATE TABLE facts AS FROM (
             SELECT concept, trim(regexp_replace(wording, '\s{2,}|[^\S ]', ' ', 'g')) AS wording, count(*) AS uses
@@ -64,11 +60,12 @@ def _collect_facts(database: Connection) -> None:
     """)
 
 
-def _link_broader(database: Connection) -> None:
+def _link_broader(database: Connection, aliases: Aliases) -> None:
+    chains_of = _through(aliases) if aliases.concepts else broader_phrases
     database.execute("CREATE TABLE phrases (concept VARCHAR, chain INTEGER, step INTEGER, phrase VARCHAR)")
     with database.cursor() as reading:
         for batch in reading.sql("SELECT concept FROM degrees WHERE ' ' IN concept").to_arrow_reader(_BATCH):
-            chains = [broader_phrases(concept) for concept in batch["concept"].to_pylist()]
+            chains = [chains_of(concept) for concept in batch["concept"].to_pylist()]
             database.register("batch", pa.table([batch["concept"], chains], schema=_PHRASES))
             database.execute("""
                 INSERT INTO phrases SELECT concept, chain, generate_subscripts(steps, 1), unnest(steps)
@@ -77,12 +74,28 @@ def _link_broader(database: Connection) -> None:
     database.execute("""
         CREATE TABLE links AS
         WITH found AS MATERIALIZED (FROM phrases WHERE phrase IN (SELECT concept FROM degrees))
-        SELECT concept, phrase AS parent
+        SELECT DISTINCT concept, phrase AS parent
         FROM found SEMI JOIN (SELECT concept, chain, min(step) AS step FROM found GROUP BY ALL)
         USING (concept, chain, step);
 
         DROP TABLE phrases
     """)
+
+
+def _through(aliases: Aliases) -> Callable[[str], list[list[str]]]:
+    """`broader_phrases` with preferred names, so that "severe heart attack" is a "myocardial infarction"."""
+    # From a preferred name, or from what is broader than one, an alias could lead round in a circle.
+    above: set[str] = set()
+    phrases = set(aliases.labels)
+    while phrases:
+        above |= phrases
+        phrases = {phrase for each in phrases for chain in broader_phrases(each) for phrase in chain} - above
+
+    def chains_of(concept: str) -> list[list[str]]:
+        names = {} if concept in above else aliases.concepts
+        return [[names.get(phrase, phrase) for phrase in chain] for chain in broader_phrases(concept)]
+
+    return chains_of
 
 
 def _preferred(aliases: Aliases) -> pa.Table:

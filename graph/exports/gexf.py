@@ -6,12 +6,13 @@ from causemine.graph.database import text_chunks
 from causemine.graph.exports.subgraph import Subgraph
 from causemine.graph.graphml import xml_text_sql
 from causemine.graph.queries.tables import Tables
+from causemine.graph.schema import EDGE_COUNTS
 
 ATTRIBUTES = {
     "node": {"iri": "string", "mentions": "long", "in_degree": "long", "out_degree": "long"},
     "edge": {
         **dict.fromkeys(("relation", "status"), "string"),
-        **dict.fromkeys(("mentions", "sentences", "documents", "hedged", "denied"), "long"),
+        **dict.fromkeys(EDGE_COUNTS, "long"),
         **dict.fromkeys(("score", "strength"), "double"),
     },
 }

@@ -2,7 +2,8 @@
 
 from typing import NamedTuple
 
-from causemine.graph.queries.tables import Tables, degrees_sql
+from causemine.graph.queries.tables import Tables
+from causemine.graph.scores import degrees_sql
 
 
 class Subgraph(NamedTuple):

@@ -8,12 +8,12 @@ from causemine.graph.graphml import xml_text
 from causemine.graph.queries.concepts import Family
 from causemine.graph.queries.neighbours import Side, best_edges
 from causemine.graph.queries.tables import Tables
+from causemine.graph.vocabulary import RELATION_WORDS
 
 PER_SIDE = 15
 WIDTH, ROW, BOX, CENTRE, MARGIN, TOP = 1100, 50, 300, 200, 20, 50
 # Told apart with any kind of colour blindness.
 COLOURS = {"causes": "#d55e00", "reduces": "#0072b2", "affects": "#77738c"}
-WORDS = {"causes": "causes or increases", "reduces": "reduces or prevents", "affects": "affects"}
 DASHED = 'stroke-dasharray="7 5"'
 
 
@@ -53,7 +53,8 @@ def write_svg(tables: Tables, family: Family, path: Path) -> int:
 
 def _curve(edge: dict[str, Any], x1: float, y1: float, x2: float, y2: float) -> str:
     bend = (x1 + x2) / 2
-    about = f"{edge['cause']} {WORDS[edge['relation']]} {edge['effect']}: {edge['status']}, score {edge['score']:.2f}"
+    claim = f"{edge['cause']} {RELATION_WORDS[edge['relation']]} {edge['effect']}"
+    about = f"{claim}: {edge['status']}, score {edge['score']:.2f}"
     return (
         f'<path d="M{x1} {y1}C{bend} {y1} {bend} {y2} {x2} {y2}" fill="none" stroke="{COLOURS[edge["relation"]]}" '
         f'stroke-width="{1 + 7 * edge["score"] ** 2:.1f}" opacity="0.75" '
@@ -74,7 +75,7 @@ def _box(text: str, left: float, y: float, width: int, height: int, paint: str, 
 
 
 def _legend(y: float) -> list[str]:
-    keys = [(WORDS[relation], f'stroke="{colour}"') for relation, colour in COLOURS.items()]
+    keys = [(RELATION_WORDS[relation], f'stroke="{colour}"') for relation, colour in COLOURS.items()]
     keys.append(("hedged or disputed", f'stroke="#444" {DASHED}'))
     return [
         f'<path d="M{x} {y - 4}h31" stroke-width="3" {paint}/>'

@@ -6,9 +6,7 @@ from pyarrow.csv import CSVWriter, WriteOptions
 
 from causemine.graph.exports.subgraph import Subgraph
 from causemine.graph.queries.tables import Tables
-from causemine.graph.schema import EDGES
-
-COUNTS = ("mentions", "sentences", "documents", "hedged", "denied")
+from causemine.graph.schema import EDGE_COUNTS, EDGES
 
 
 def write_csv(tables: Tables, part: Subgraph, path: Path) -> None:
@@ -30,7 +28,7 @@ def write_neo4j(tables: Tables, part: Subgraph, folder: Path) -> None:
         FROM {part.concepts}
     """
     _write(tables, nodes, folder / "nodes.csv")
-    counts = ", ".join(f'link.{name} AS "{name}:long"' for name in COUNTS)
+    counts = ", ".join(f'link.{name} AS "{name}:long"' for name in EDGE_COUNTS)
     relationships = f"""
         SELECT tail.iri AS ":START_ID", head.iri AS ":END_ID", upper(relation) AS ":TYPE", edge_id, status, {counts},
                score AS "score:double", strength AS "strength:double"

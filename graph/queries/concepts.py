@@ -8,16 +8,17 @@ from causemine.graph.concepts.wordings import normalise
 from causemine.graph.database import sql_text
 from causemine.graph.errors import GraphError
 from causemine.graph.queries.search import SUGGESTIONS, checked, quoted, suggest
-from causemine.graph.queries.tables import Tables
+from causemine.graph.queries.tables import Tables, sql_list
 
 
 class UnknownConceptError(GraphError):
-    """No concept has the name. `suggestions` holds near ones."""
+    """No concept has the name. `suggestions` holds near ones, and `denied` what denials alone call it."""
 
-    def __init__(self, words: str, suggestions: list[str]) -> None:
+    def __init__(self, words: str, suggestions: list[str], denial: tuple[str, str, str] | None) -> None:
         remedy = f"did you mean {quoted(suggestions)}?" if suggestions else "look for others with `causemine search`"
-        super().__init__(f"the run has no concept {words!r}: {remedy}")
-        self.words, self.suggestions = words, suggestions
+        only = f", only denials such as `causemine evidence` gives for {quoted([*denial[1:]])}" if denial else ""
+        super().__init__(f"the run has no concept {words!r}{only}: {remedy}")
+        self.suggestions, self.denied = suggestions, denial[0] if denial else None
 
 
 @dataclass(frozen=True, slots=True)
@@ -35,12 +36,24 @@ class Family:
 def resolve(tables: Tables, words: str) -> str:
     meanings = _plain_meaning(tables, checked(words)) or find_concepts(tables.database, checked(words))
     if not meanings:
-        raise UnknownConceptError(words, suggest(tables, words))
+        raise UnknownConceptError(words, suggest(tables, words), _denial(tables, checked(words)))
     if len(meanings) > 1:
         others = quoted(meanings[1 : 1 + SUGGESTIONS])
         tables.notes.remarks.append(f"{words!r} is taken to mean {meanings[0]!r}. It also stands for {others}.")
     tables.notes.concepts.append(meanings[0])
     return meanings[0]
+
+
+def _denial(tables: Tables, words: str) -> tuple[str, str, str] | None:
+    """What is only ever denied is no node. This finds its concept, by name or by wording, and one of its pairs."""
+    names = sql_list([normalise(words), words.strip().lower()])
+    rows = tables.rows(f"""
+        SELECT CASE WHEN cause_concept IN {names} OR lower(cause) IN {names} THEN cause_concept
+                    WHEN effect_concept IN {names} OR lower(effect_wording) IN {names} THEN effect_concept
+               END AS named, cause_concept, effect_concept
+        FROM claims WHERE status = 'denied' AND named IS NOT NULL ORDER BY ALL LIMIT 1
+    """)
+    return rows[0] if rows else None
 
 
 def _plain_meaning(tables: Tables, words: str) -> list[str]:
@@ -55,11 +68,12 @@ def _plain_meaning(tables: Tables, words: str) -> list[str]:
 def families_of(tables: Tables, concepts: Sequence[str], *, narrower: bool) -> list[Family]:
     if not (narrower and concepts):
         return [Family(concept) for concept in concepts]
-    # A narrower concept has all the words of its broader one, so few links need to be followed.
+    # Unless an alias joins them, a narrower concept has all the words of its broader one, so few links matter.
     has_words = " OR ".join(
         " AND ".join(f"contains(concept, {sql_text(word)})" for word in concept.split(" ")) for concept in concepts
     )
-    links = tables.keep(f"SELECT concept, unnest(broader) AS parent FROM concepts WHERE {has_words}")
+    candidates = "true" if tables.run.has_aliases else has_words
+    links = tables.keep(f"SELECT concept, unnest(broader) AS parent FROM concepts WHERE {candidates}")
     families = []
     for concept in concepts:
         members = tables.keep(f"""

@@ -2,9 +2,7 @@
 
 import pyarrow as pa
 
-from causemine.graph.concepts.wordings import normalise
 from causemine.graph.queries.concepts import Family, UnknownConceptError, families_of, resolve
-from causemine.graph.queries.search import checked
 from causemine.graph.queries.tables import Tables, sql_limit, sql_list
 from causemine.graph.scores import SENTENCE_KEY
 
@@ -12,20 +10,13 @@ BEST_FIRST = "status = 'hedged', confidence DESC, claim_id"
 
 
 def evidence(tables: Tables, cause: str, effect: str, *, narrower: bool, limit: int | None) -> pa.Table:
-    sql_limit(limit)
-    misses: list[UnknownConceptError] = []
-    concepts = [_name(tables, words, misses) for words in (cause, effect)]
+    sql_limit(limit)  # refuses a bad one
+    concepts = [_name(tables, words) for words in (cause, effect)]
     claims = _claims(tables, *map(Family, concepts))
-    if not tables.count(claims):
-        for miss in misses:
-            if not _is_denied(tables, normalise(checked(miss.words))):
-                raise miss
-        if narrower:
-            claims = _claims(tables, *families_of(tables, concepts, narrower=True))
-            if tables.count(claims):
-                tables.notes.remarks.append(
-                    "No sentence is about just this pair, so these are about narrower concepts."
-                )
+    if narrower and not tables.count(claims):
+        claims = _claims(tables, *families_of(tables, concepts, narrower=True))
+        if tables.count(claims):
+            tables.notes.remarks.append("No sentence is about just this pair, so these are about narrower concepts.")
 
     # Each relation and each denial gets its share of the limit, so that no majority can hide a minority.
     distinct = tables.keep(f"""
@@ -44,20 +35,14 @@ def evidence(tables: Tables, cause: str, effect: str, *, narrower: bool, limit: 
     """)
 
 
-def _name(tables: Tables, words: str, misses: list[UnknownConceptError]) -> str:
+def _name(tables: Tables, words: str) -> str:
     """What is only ever denied is no node of the graph, but has evidence all the same."""
     try:
         return resolve(tables, words)
     except UnknownConceptError as miss:
-        misses.append(miss)
-        return normalise(checked(words))
-
-
-def _is_denied(tables: Tables, concept: str) -> bool:
-    named = sql_list([concept])
-    return bool(
-        tables.rows(f"SELECT 1 FROM claims WHERE cause_concept IN {named} OR effect_concept IN {named} LIMIT 1")
-    )
+        if miss.denied is None:
+            raise
+        return miss.denied
 
 
 def _claims(tables: Tables, causes: Family, effects: Family) -> str:

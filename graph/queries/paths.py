@@ -5,7 +5,8 @@ import pyarrow as pa
 from causemine.graph.database import sql_text
 from causemine.graph.errors import GraphError
 from causemine.graph.queries.concepts import Family
-from causemine.graph.queries.tables import FIRM, Tables, sql_limit
+from causemine.graph.queries.tables import Tables, sql_limit
+from causemine.graph.scores import FIRM
 
 MAX_STEPS = 6
 # Past three steps, hubs make the unfinished chains too many to follow, and only this many of the best go on.

@@ -22,6 +22,10 @@ class Run:
     def base_iri(self) -> str:
         return self.manifest.get("options", {}).get("base_iri", DEFAULT_BASE_IRI)
 
+    @property
+    def has_aliases(self) -> bool:
+        return bool(self.manifest.get("options", {}).get("aliases"))
+
     def files(self, table: str) -> list[Path]:
         """A table's files. Like Spark and Arrow, it passes over hidden ones, such as macOS leaves on a copy."""
         files = sorted((self.folder / table).glob("[!._]*.parquet"))

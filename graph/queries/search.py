@@ -6,7 +6,8 @@ from causemine.graph.concepts.lookup import find_concepts
 from causemine.graph.concepts.wordings import normalise
 from causemine.graph.database import sql_text
 from causemine.graph.errors import GraphError
-from causemine.graph.queries.tables import Tables, degrees_sql, sql_limit
+from causemine.graph.queries.tables import Tables, sql_limit
+from causemine.graph.scores import degrees_sql
 
 SUGGESTIONS = 5
 MIN_LIKENESS = 0.86

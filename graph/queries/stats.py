@@ -3,7 +3,8 @@
 import pyarrow as pa
 
 from causemine.graph.queries.paths import sign_sql
-from causemine.graph.queries.tables import FIRM, Tables, degrees_sql, sql_limit, sql_list
+from causemine.graph.queries.tables import Tables, sql_limit, sql_list
+from causemine.graph.scores import FIRM, degrees_sql
 
 # Hubs give a large graph billions of loops, so they are sought among its best edges only.
 LOOP_EDGES = 10_000

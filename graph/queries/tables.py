@@ -21,8 +21,6 @@ MEMORY_CAP = "2GB"
 MAX_THREADS = 8
 LONGEST_LIST = 200
 MAX_LIMIT = 10**12  # more than any run holds, and within what SQL takes
-# The edges that RDF also gives as plain triples.
-FIRM = "hedged < sentences AND status <> 'refuted'"
 
 
 class Filters(TypedDict, total=False):
@@ -98,16 +96,6 @@ class Tables:
 
     def answer(self, query: str) -> pa.Table:
         return with_notes(self.database.sql(query).to_arrow_table(), self.notes)
-
-
-def degrees_sql(edges: str) -> str:
-    """A query for the columns concept, mentions, in_degree and out_degree, over the given edges only."""
-    return f"""
-        SELECT concept, sum(mentions)::BIGINT AS mentions, count_if(incoming)::BIGINT AS in_degree,
-               count_if(NOT incoming)::BIGINT AS out_degree
-        FROM (SELECT unnest([cause, effect]) AS concept, unnest([false, true]) AS incoming, mentions FROM {edges})
-        GROUP BY concept
-    """
 
 
 def sql_list(texts: Sequence[str]) -> str:

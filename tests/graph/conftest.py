@@ -90,7 +90,7 @@ def make_run(tmp_path_factory):
         manifest = {
             "format_version": FORMAT_VERSION,
             "complete": True,
-            "options": {"base_iri": options.base_iri, "min_confidence": options.min_confidence},
+            "options": {"base_iri": options.base_iri, "min_confidence": options.min_confidence, "aliases": aliases},
             "counts": {"claims": summary.claims, "edges": summary.edges, "concepts": summary.concepts},
         }
         (run / "manifest.json").write_text(json.dumps(manifest))

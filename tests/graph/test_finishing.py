@@ -71,6 +71,15 @@ def test_an_alias_file_names_and_grounds_a_concept(make_run):
     assert (flu["exact_match"], fever["exact_match"]) == (["https://example.org/a", "https://example.org/b"], [])
 
 
+def test_aliases_make_no_cycle_of_broader_links(make_run):
+    causes = ["diabetes", "sweet diabetes", "severe diabetes", "very sweet diabetes"]
+    run = make_run([(cause, "causes", "pain") for cause in causes], aliases="diabetes,very sweet diabetes")
+    assert {row["concept"]: row["broader"] for row in rows(run, "concepts") if row["broader"]} == {
+        "severe diabetes": ["very sweet diabetes"],
+        "very sweet diabetes": ["sweet diabetes"],
+    }
+
+
 def test_order_and_partitioning_change_no_row(make_run, tag, monkeypatch):
     draw = random.Random(1)
     wordings = [f"{a}{b}" for a in ("", "Severe ", "increased ", "dry ") for b in ("fog", "fogs", "Ice", "ice", "mud")]

@@ -56,3 +56,16 @@ def test_narrower_concepts_stand_in_where_the_pair_has_nothing(graph):
 def test_a_miss_suggests(graph):
     with pytest.raises(GraphError, match="did you mean 'coffee'"):
         graph.evidence("cofee", "cancer")
+
+
+def test_what_is_only_denied_answers_to_its_alias_and_its_acronym(make_run):
+    defined = {"sentence": "Tea never causes chronic kidney disease (CKD), or CKD."}
+    claims = [("yoga", "causes", "hives", "denied"), ("Tea", "causes", "CKD", "denied", defined)]
+    graph = CausalGraph(make_run(claims, aliases="hives,Urticaria"))
+    assert graph.evidence("yoga", "Hives")["effect_concept"].to_pylist() == ["urticaria"]
+    assert graph.evidence("tea", "CKD")["effect_concept"].to_pylist() == ["chronic kidney disease"]
+
+
+def test_a_miss_points_to_denials(graph):
+    with pytest.raises(GraphError, match=r"only denials .* 'vaccine', 'autism'"):
+        graph.causes("Autism")

@@ -88,3 +88,12 @@ def test_no_answer_points_to_concepts_that_have_some(graph):
     answer = graph.causes("lung injuries")
     assert answer.num_rows == 0
     assert "'injury'" in notes_of(answer).remarks[0]
+
+
+def test_an_alias_keeps_a_concepts_narrower_ones(make_run):
+    claims = [("heart attacks", "causes", "death"), ("severe heart attack", "causes", "panic")]
+    claims += [("infarction", "causes", "pain"), ("long COVID-19", "causes", "fatigue"), ("covid", "causes", "fever")]
+    graph = CausalGraph(make_run(claims, aliases="heart attack,Myocardial infarction\ncovid,COVID-19"))
+    assert graph.effects("heart attack")["effect"].to_pylist() == ["death", "panic"]
+    assert graph.effects("infarction")["effect"].to_pylist() == ["pain", "death", "panic"]
+    assert graph.effects("covid")["effect"].to_pylist() == ["fever", "fatigue"]
