@@ -59,7 +59,7 @@ class Source:
     @contextmanager
     def open_text(self, encoding: str | None = None) -> Iterator[IO[str]]:
         """The text, with every line ending as "\\n". A byte that does not decode becomes a lone surrogate."""
-        encoding = self.options.encoding or encoding or self._detect_encoding()
+        encoding = self.options.encoding or encoding or detect_encoding(self._telling_sample())
         with self.open() as stream:
             text = io.TextIOWrapper(stream, encoding, errors="surrogateescape")
             try:
@@ -105,12 +105,6 @@ class Source:
                     line = stream.readline(BLOCK)
                 yield number, None
 
-    def _detect_encoding(self) -> str:
-        import chardet
-
-        found = chardet.detect(self._telling_sample(), include_encodings=_ENCODINGS, no_match_encoding="utf-8")
-        return found["encoding"] or "utf-8"
-
     def _telling_sample(self) -> bytes:
         """The first stretch that is not plain ASCII, since ASCII reads the same in UTF-8 and Windows-1252."""
         sample = b""
@@ -121,6 +115,12 @@ class Source:
                 if len(sample) > BLOCK:
                     break
         return sample
+
+
+def detect_encoding(sample: bytes) -> str:
+    import chardet
+
+    return chardet.detect(sample, include_encodings=_ENCODINGS, no_match_encoding="utf-8")["encoding"] or "utf-8"
 
 
 def has_undecoded_bytes(text: str) -> bool:
