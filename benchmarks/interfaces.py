@@ -11,7 +11,7 @@ from pathlib import Path
 
 from corpus import BENCH, MIX, documents, sentences_of, write_jsonl
 
-from causemine.extractor import Extractor
+from causemine.extractor import Extractor, resolve_device
 
 SENTENCE = "Smoking causes cancer."
 FILES = 10_000
@@ -55,6 +55,7 @@ def main() -> None:
     parser.add_argument("--sentences", type=int, default=100_000)
     parser.add_argument("--megabytes", type=float, default=5)
     options = parser.parse_args()
+    print(f"device: {resolve_device()}")
 
     report("causemine --help", command("--help"), 7)
     report("causemine extract, one sentence", command("extract", SENTENCE), 7)

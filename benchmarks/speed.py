@@ -20,6 +20,7 @@ import peers
 from corpus import BENCH, MIX, documents, sentences_of, write_jsonl
 
 PEER_LAYERS = {"default": 12, "fast": 6}
+STOCK_SAMPLE = 12_000  # a much smaller sample would give the peer more padding than the whole does
 CORES = len(os.sched_getaffinity(0))
 
 
@@ -51,10 +52,16 @@ def compare(name: str, records: list[dict], options: argparse.Namespace) -> None
             print(f"  {model}: {ours:.1f} s, {rate:,.0f} sentences/s, {core_hours:.1f} core-hours a billion words")
             if not options.each:
                 print(f"    by stage: {manifest['timings']}")
-            sample, scale = sample_of(sentences, options.peer_sample)
-            for kind in ("stock", "tuned") if options.peers else ():
-                theirs = scale * peers.time_minilm(sample, CORES, layers, fuse_norms=kind == "stock")
-                print(f"    {kind} MiniLM-L{layers}: {theirs:.1f} s, ratio {theirs / ours:.2f}", flush=True)
+            if options.peers:
+                time_minilm(sentences, options.peer_sample, layers, ours, "tuned")
+            if options.peers and not options.each:
+                time_minilm(sentences, STOCK_SAMPLE, layers, ours, "stock")
+
+
+def time_minilm(sentences: list[str], sample_size: int, layers: int, ours: float, kind: str) -> None:
+    sample, scale = sample_of(sentences, sample_size)
+    theirs = scale * peers.time_minilm(sample, CORES, layers, fuse_norms=kind == "stock")
+    print(f"    {kind} MiniLM-L{layers}: {theirs:.1f} s, from {len(sample):,} sentences; ratio {theirs / ours:.2f}")
 
 
 def time_slow_peers(sentences: list[str]) -> None:

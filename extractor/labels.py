@@ -4,7 +4,8 @@ import gzip
 import json
 import re
 import warnings
-from collections.abc import Iterator
+import zlib
+from collections.abc import Iterator, Sequence
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -28,11 +29,16 @@ def read_labels(path: str | Path, *, corpora: str | Path | None = None) -> list[
     for file in files:
         try:
             sentences += _read_scite(file) if file.suffix.lower() == ".xml" else _read_claims(file, corpora)
-        except (OSError, EOFError, UnicodeError, ElementTree.ParseError) as error:
+        except (OSError, EOFError, UnicodeError, zlib.error, ElementTree.ParseError) as error:
             raise ExtractorError(f"cannot read {file} as labelled sentences: {error}") from None
     if not sentences:
         raise ExtractorError(f"{path} holds no labelled sentences: give JSON Lines of claims or SCITE XML")
     return sentences
+
+
+def latest(sentences: Sequence[LabelledSentence]) -> list[LabelledSentence]:
+    """A later round's label of a sentence replaces an earlier one."""
+    return list({(s.id, s.text): s for s in sorted(sentences, key=lambda s: s.round)}.values())
 
 
 def _lines(path: Path) -> Iterator[tuple[int, str]]:
@@ -52,7 +58,9 @@ def _read_claims(path: Path, corpora: str | Path | None) -> Iterator[LabelledSen
         try:
             record = json.loads(line)
             if "length" in record:
-                document, offset = record["id"].split("/", 1)[1].rsplit("@", 1)
+                if not (place := re.fullmatch(r"[^/]+/(.+)@(\d+)", str(record["id"]))):
+                    raise ValueError("with `length`, the id must be corpus/document@offset")
+                document, offset = place.groups()
                 record["text"] = documents(record["corpus"])[document][int(offset) : int(offset) + record["length"]]
             if not isinstance(text := record["text"], str):
                 raise ValueError("text must be a string")

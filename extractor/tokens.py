@@ -14,7 +14,7 @@ Ints = NDArray[np.int64]
 Bools = NDArray[np.bool_]
 Floats = NDArray[np.float32]
 
-MOST_KNOWN_WORDS = 400_000
+MOST_KNOWN_CHARACTERS = 2_000_000
 # The tokenizer would join the words around some spaces that str.split breaks at, and refuses lone surrogates.
 UNREADABLE = re.compile(r"[^\S ]|[\ud800-\udfff]")
 
@@ -40,15 +40,17 @@ class Tokeniser:
         # A user's text may spell out "[SEP]"; it stays text.
         tokenizer.encode_special_tokens = True
         self._known: dict[str, bytes] = {}
+        self._known_characters = 0
 
     def pieces(self, sentences: Sequence[str]) -> tuple[Ints, Ints]:
         """All sentences' piece ids end to end, and the `len(sentences) + 1` bounds between them."""
         # Text repeats its words, so looking each up costs a fraction of tokenising it again.
         words = list(map(str.split, sentences))
-        if len(self._known) > MOST_KNOWN_WORDS:
-            self._known = {}
+        if self._known_characters > MOST_KNOWN_CHARACTERS:
+            self._known, self._known_characters = {}, 0
         known = self._known
         new = list(set(chain.from_iterable(words)).difference(known))
+        self._known_characters += sum(map(len, new))
         encoded = self.tokenizer.encode_batch_fast(_plain(new), add_special_tokens=False)
         for word, row in zip(new, encoded, strict=True):
             known[word] = array("i", row.ids).tobytes()

@@ -1,6 +1,7 @@
 """The `causemine` command. Each module adds its commands, and imports what they need only when they run."""
 
 import argparse
+import io
 import os
 import sys
 from collections.abc import Sequence
@@ -27,6 +28,8 @@ def main(argv: Sequence[str] | None = None) -> int:
         arguments.beam_options = unknown
     elif unknown:
         parser.error(printable(f"unrecognized arguments: {' '.join(unknown)}"))
+    if isinstance(sys.stdout, io.TextIOWrapper):  # JSON is UTF-8 everywhere; a terminal shows what it can
+        sys.stdout.reconfigure(encoding="utf-8" if vars(arguments).get("json") else None, errors="backslashreplace")
     try:
         status = arguments.run_command(arguments)
         sys.stdout.flush()

@@ -5,6 +5,7 @@ import sys
 
 from causemine.jobs.arguments import Commands, add_json, add_model_options
 from causemine.jobs.terminal import RELATION_WORDS, format_table, print_json
+from causemine.pipeline.errors import PipelineError
 
 
 def add_commands(commands: Commands) -> None:
@@ -21,7 +22,7 @@ def extract(arguments: argparse.Namespace) -> None:
 
     settings = {name: getattr(arguments, name) for name in ("device", "gate", "min_confidence")}
     extractor = Extractor(arguments.model, **settings)
-    text = sys.stdin.read() if arguments.text in (None, "-") else arguments.text
+    text = _read_standard_input() if arguments.text in (None, "-") else arguments.text
     spans = split_sentences(text)
     rows = [
         {
@@ -48,3 +49,13 @@ def extract(arguments: argparse.Namespace) -> None:
         print(format_table(columns, ([row[column] for column in columns] for row in worded)))
     else:
         print("No causal claim found.", file=sys.stderr)
+
+
+def _read_standard_input() -> str:
+    from causemine.pipeline.readers.source import detect_encoding
+
+    content = sys.stdin.buffer.read() if sys.stdin else b""
+    try:
+        return content.decode(detect_encoding(content))
+    except UnicodeError as error:
+        raise PipelineError(f"cannot decode standard input ({error}): convert it to UTF-8") from None

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from causemine.extractor.errors import require_extra
-from causemine.jobs.arguments import Commands, add_device, add_json, add_model_options, natural_number
+from causemine.jobs.arguments import Commands, add_device, add_json, add_model_options, seed
 from causemine.jobs.terminal import format_table, print_json, printable
 
 if TYPE_CHECKING:
@@ -21,7 +21,7 @@ def add_commands(commands: Commands) -> None:
     parser.add_argument("--recipe", default="default", metavar="NAME|FILE")
     _add_data(parser)
     parser.add_argument("--out", type=Path, required=True, metavar="DIR", help="the model folder to write")
-    parser.add_argument("--seed", type=natural_number, metavar="N", help="default: the recipe's")
+    parser.add_argument("--seed", type=seed, metavar="N", help="default: the recipe's")
     add_device(parser)
     parser.set_defaults(run_command=train)
 
@@ -46,8 +46,9 @@ def train(arguments: argparse.Namespace) -> None:
 def evaluate(arguments: argparse.Namespace) -> None:
     from causemine.extractor import Extractor
     from causemine.extractor.evaluation.report import evaluate
+    from causemine.extractor.labels import latest
 
-    sentences = _read_data(arguments)
+    sentences = latest(_read_data(arguments))
     settings = {name: getattr(arguments, name) for name in ("device", "gate", "min_confidence")}
     report = evaluate(Extractor(arguments.model, **settings), sentences)
     if arguments.predictions:

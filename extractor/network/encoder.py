@@ -6,6 +6,9 @@ from torch.nn import functional
 
 from causemine.extractor.recipe import Encoder, EncoderShape
 
+# cuDNN plans its attention anew for every shape, and nearly every batch here has a new one.
+torch.backends.cuda.enable_cudnn_sdp(False)
+
 
 class Dropout(nn.Dropout):
     """Cuts four draws from each 64-bit random number: on a CPU, torch's own dropout takes a tenth of a step."""

@@ -1,5 +1,6 @@
 """Turn scored pairs of word spans into claims with code point offsets."""
 
+import unicodedata
 from collections.abc import Iterator
 from itertools import groupby
 
@@ -70,4 +71,7 @@ def _in_text(text: str, words: np.ndarray, start: int, end: int, trim_article: b
     if trim_article and end - start > 1:
         opening = text[words[start, 0] : words[start + 1, 0]]
         start += opening[-1:].isspace() and opening.strip().lower() in ARTICLES  # "A-type" keeps its letter
-    return Span(int(words[start, 0]), int(words[end - 1, 1]))
+    last = int(words[end - 1, 1])
+    while last < len(text) and unicodedata.combining(text[last]):  # the tokeniser drops a final accent
+        last += 1
+    return Span(int(words[start, 0]), last)

@@ -1,6 +1,8 @@
 """The optimiser's loop. Stopped at any moment, it carries on from its checkpoint to the same weights."""
 
 import hashlib
+import io
+import pickle
 import time
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -35,7 +37,10 @@ def fit(
     peaks = [group["lr"] for group in optimiser.param_groups]
     position = Position()
     if checkpoint.exists():
-        saved = torch.load(checkpoint, map_location=device, weights_only=True)
+        try:
+            saved = torch.load(checkpoint, map_location=device, weights_only=True)
+        except (EOFError, RuntimeError, pickle.UnpicklingError):
+            raise ExtractorError(f"{checkpoint} is damaged: delete it to start again") from None
         position = Position(**saved["position"])
         if position.fingerprint != _fingerprint(recipe, epochs[: position.epoch + 1]):
             raise ExtractorError(f"{checkpoint.parent} was begun with another recipe or other data: choose a new --out")
@@ -44,7 +49,8 @@ def fit(
 
     def save() -> None:
         state = {"weights": objective.state_dict(), "optimiser": optimiser.state_dict(), "position": vars(position)}
-        torch.save(state, partial := checkpoint.with_suffix(".partial"))
+        torch.save(state, buffer := io.BytesIO())  # torch would report a full disk as an internal error
+        (partial := checkpoint.with_suffix(".partial")).write_bytes(buffer.getbuffer())
         partial.replace(checkpoint)
 
     objective.train()
@@ -63,7 +69,8 @@ def fit(
             examples = [epochs[epoch][index] for index in indices]
             loss = objective(examples, *collate(examples, tokeniser))
             loss.backward()
-            torch.nn.utils.clip_grad_norm_(objective.parameters(), 5.0)
+            if not torch.nn.utils.clip_grad_norm_(objective.parameters(), 5.0).isfinite():
+                raise ExtractorError(f"training diverged in {label}: lower the recipe's rates")
             optimiser.step()
             optimiser.zero_grad()
             position.batch += 1

@@ -63,7 +63,9 @@ class Objective(nn.Module):
 
 def _has_bfloat16(device: torch.device) -> bool:
     """Emulated bfloat16 is slower than float32."""
-    return torch.cuda.is_bf16_supported() if device.type == "cuda" else torch.cpu._is_avx512_bf16_supported()
+    if device.type == "cuda":
+        return torch.cuda.is_bf16_supported(including_emulation=False)
+    return torch.cpu._is_avx512_bf16_supported()
 
 
 def _binary(logits: Tensor, truth: Tensor) -> Tensor:

@@ -2,6 +2,7 @@
 
 import torch
 import transformers
+from safetensors import SafetensorError
 from tokenizers import Regex, Tokenizer, normalizers
 
 from causemine.extractor.errors import ExtractorError
@@ -27,7 +28,7 @@ def load_pretrained(recipe: Recipe) -> tuple[Tagger, EncoderShape, Tokeniser]:
     try:
         source = transformers.AutoModel.from_pretrained(name, use_safetensors=True, trust_remote_code=False)
         tokenizer = transformers.AutoTokenizer.from_pretrained(name, trust_remote_code=False).backend_tokenizer
-    except (OSError, ValueError) as error:
+    except (OSError, ValueError, SafetensorError) as error:
         reason = str(error).splitlines()[0]
         raise ExtractorError(f"cannot load the encoder {name!r}; check the recipe and the network: {reason}") from None
     config = source.config

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from random import Random
 
 from causemine.extractor.claim import LabelledSentence
+from causemine.extractor.labels import latest
 from causemine.extractor.recipe import Training
 
 CHOSEN_AS_HARD = ("written", "unsure", "reviewed")
@@ -17,7 +18,7 @@ def hold_out(sentences: Sequence[LabelledSentence], settings: Training) -> tuple
     """
     pool = [sentence for sentence in sentences if sentence.sampled == "uniform"] or sentences
     ids = sorted({sentence.id for sentence in pool}, key=lambda id_: hashlib.sha256(id_.encode()).digest())
-    held = set(ids[: min(settings.held_out, len(sentences) // 10)])
+    held = set(ids[: min(settings.held_out, len({sentence.id for sentence in sentences}) // 10)])
     return [s for s in sentences if s.id not in held], latest([s for s in sentences if s.id in held])
 
 
@@ -30,8 +31,3 @@ def for_epoch(sentences: Sequence[LabelledSentence], epoch: int, settings: Train
     joined = latest([s for s in sentences if s.round <= max(epoch, first_round) or epoch == settings.epochs - 1])
     share, draw = settings.empty_shares[epoch] if settings.empty_shares else 1, Random(f"{settings.seed} {epoch}")
     return [s for s in joined if s.claims or s.sampled in CHOSEN_AS_HARD or draw.random() < share]
-
-
-def latest(sentences: Sequence[LabelledSentence]) -> list[LabelledSentence]:
-    """A later round's label of a sentence replaces an earlier one."""
-    return list({(s.id, s.text): s for s in sorted(sentences, key=lambda s: s.round)}.values())

@@ -12,6 +12,7 @@ from causemine.extractor.claim import LabelledSentence
 from causemine.extractor.errors import ExtractorError
 from causemine.extractor.evaluation.figures import count_matches
 from causemine.extractor.extractor import Extractor
+from causemine.extractor.labels import latest
 from causemine.extractor.model import RECIPE, SETTINGS, TOKENIZER, WEIGHTS, Model, Tuning, open_model, write_settings
 from causemine.extractor.recipe import find_recipe, load_recipe
 from causemine.extractor.runtime.backend import resolve_device
@@ -24,7 +25,7 @@ from causemine.extractor.training.objective import Objective
 from causemine.extractor.training.onnx_graphs import write_graphs
 from causemine.extractor.training.pretrained import load_pretrained
 from causemine.extractor.training.quantise import quantise_tagger
-from causemine.extractor.training.split import for_epoch, hold_out, latest
+from causemine.extractor.training.split import for_epoch, hold_out
 from causemine.extractor.training.tune import tune
 from causemine.extractor.training.word_gate import fit_word_gate
 
@@ -41,6 +42,7 @@ def train(
 ) -> Model:
     """Train into `out`, or carry on there if an earlier call was stopped."""
     recipe, device = load_recipe(recipe_name), resolve_device(device)
+    recipe_file = find_recipe(recipe_name).read_bytes()  # it may be edited while training runs
     if seed is not None:
         recipe = replace(recipe, training=replace(recipe.training, seed=seed))
     _check_out(out)
@@ -57,7 +59,7 @@ def train(
     objective = Objective(tagger, recipe.training).to(device)
     fit(objective, recipe, epochs, tokeniser, out / CHECKPOINT)
 
-    (out / RECIPE).write_bytes(find_recipe(recipe_name).read_bytes())
+    (out / RECIPE).write_bytes(recipe_file)
     model = Model(str(out), out, recipe, shape, Tuning(shape.layers, {}, {}))
     write_network(model, objective.cpu(), epochs[-1], tokeniser)
     exits, f1 = tune_exits(model, objective, held_out)
@@ -99,8 +101,9 @@ def tune_exits(
 
 
 def _check_out(out: Path) -> None:
+    if not out.exists() or (out / CHECKPOINT).exists():
+        return
     if (out / SETTINGS).exists():
         raise ExtractorError(f"{out} already holds a trained model: choose a new --out, or delete it first")
-    ours = (out / CHECKPOINT).exists() or (out.is_dir() and {path.stem for path in out.iterdir()} <= {"checkpoint"})
-    if out.exists() and not ours:
+    if not out.is_dir() or any(path != (out / CHECKPOINT).with_suffix(".partial") for path in out.iterdir()):
         raise ExtractorError(f"{out} holds something other than an unfinished training: choose a new --out")

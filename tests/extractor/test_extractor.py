@@ -110,3 +110,8 @@ def test_onnx_runtime_keeps_no_telemetry(tmp_path):
     code = "import causemine.extractor as e; e.Extractor(device='cpu').extract(['Rain causes floods.'])"
     subprocess.run([sys.executable, "-c", code], env={"HOME": str(tmp_path)}, check=True)
     assert not list(tmp_path.iterdir())
+
+
+def test_a_span_keeps_its_last_accent(extractor):
+    [[claim]] = extractor.extract(["Flooding caused the closure of the cafe\u0301."])
+    assert claim.effect == "closure of the cafe\u0301"

@@ -142,3 +142,11 @@ def test_a_wrong_recipe_is_explained(tmp_path, text, message):
     (tmp_path / "recipe.toml").write_text(text)
     with pytest.raises(ExtractorError, match=message):
         load_recipe(tmp_path / "recipe.toml")
+
+
+def test_a_diverged_training_writes_no_model(recipe, tmp_path):
+    path = recipe(WITH_PAIRS)
+    path.write_text(path.read_text().replace("encoder_rate = 4e-3", "encoder_rate = 1e30"))
+    with pytest.raises(ExtractorError, match="diverged"):
+        train(path, corpus(), tmp_path / "model", device="cpu")
+    assert not (tmp_path / "model" / "model.json").exists()

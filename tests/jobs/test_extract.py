@@ -6,9 +6,10 @@ import pytest
 from causemine.jobs.cli import main
 
 
-def test_offsets_count_code_points_in_the_whole_text(capsys, monkeypatch):
-    text = "Café 😀 talk.\r\nSmoking causes lung cancer."
-    monkeypatch.setattr("sys.stdin", io.TextIOWrapper(io.BytesIO(text.encode()), newline=""))
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
+def test_offsets_count_code_points_in_the_whole_text(capsys, monkeypatch, encoding):
+    text = "Café talk – for all.\r\nSmoking causes lung cancer."
+    monkeypatch.setattr("sys.stdin", io.TextIOWrapper(io.BytesIO(text.encode(encoding)), newline=""))
     assert main(["extract", "--json"]) == 0
     claim = json.loads(capsys.readouterr().out)
     assert text[claim["cause_start"] : claim["cause_end"]] == claim["cause"] == "Smoking"
