@@ -6,18 +6,15 @@ from collections import deque
 from collections.abc import Iterator
 from itertools import chain
 
-from causemine.pipeline.documents import Document, ReadOptions, Reject
-from causemine.pipeline.readers.fields import Fields, find_fields, fold, usual_text_fields
+from causemine.pipeline.documents import Document, Reject
+from causemine.pipeline.readers.fields import Fields, find_fields
+from causemine.pipeline.readers.header import NO_SEPARATOR, find_header, is_empty
 from causemine.pipeline.readers.limits import MAX_RECORD, TOO_LARGE, UNDECODED, UnreadableError
 from causemine.pipeline.readers.source import Source, has_undecoded_bytes
 
 Line = tuple[int, str | None]
 
 _HEADER_WITHIN = 30  # lines that are not empty
-_NO_SEPARATOR = "\x1f"  # in a file of one column, people leave commas unquoted
-_SNIFFER = csv.Sniffer()
-_SNIFFER.preferred = ["\t", ";", "|", ","]  # of several in one line, the rarest in prose
-_NUMBER = re.compile(r"[\d\s.,/:-]+")
 
 
 def read_delimited(source: Source) -> Iterator[Document | Reject]:
@@ -26,8 +23,8 @@ def read_delimited(source: Source) -> Iterator[Document | Reject]:
     top = _top_lines(lines)
     if not top:
         return
-    at, separator = _find_header(top, source.options)
-    rows = _rows(chain(top[at:], lines), separator)
+    found = find_header([line or "" for _, line in top], source.options.text_fields)
+    rows = _rows(chain(top[found.at :], lines), found.separator)
     _, header = next(rows)
     if isinstance(header, str):
         raise UnreadableError(header)
@@ -55,43 +52,13 @@ def _top_lines(lines: Iterator[Line]) -> list[Line]:
     top: list[Line] = []
     filled = size = 0
     for number, line in lines:
-        is_filled = line is None or bool(line.strip(" \t\n,;|"))
+        is_filled = line is None or not is_empty(line)
         if is_filled or top:
             top.append((number, line))
         filled, size = filled + is_filled, size + len(line or "")
         if filled == _HEADER_WITHIN or (top and size > 2**16):
             break
     return top
-
-
-def _find_header(top: list[Line], options: ReadOptions) -> tuple[int, str]:
-    """The header is the first row that names a text field. Failing that, the first row of full width."""
-    rows = [_split_header(line or "") for _, line in top]
-    wanted = {fold(name) for name in options.text_fields}
-    found: list[int] = []
-    widest = 0
-    for at, (_, cells) in enumerate(rows):
-        names_text = wanted.intersection(map(fold, cells)) if wanted else usual_text_fields(cells)
-        # A row of data may hold the word "text" too.
-        is_data = widest >= len(cells) and any(_NUMBER.fullmatch(cell) or cell.endswith(".") for cell in cells)
-        if names_text and not is_data and not (found and re.search(r"\w[,;] ", top[at][1] or "")):
-            found.append(at)
-        widest = max(widest, len(cells))
-    candidates = found or range(len(rows))
-    at = next((at for at in candidates if len(rows[at][1]) > 1), candidates[0])
-    return at, rows[at][0]
-
-
-def _split_header(line: str) -> tuple[str, list[str]]:
-    """The separator of a line, and its cells that are not empty."""
-    line = line[:4096].rstrip("\n")
-    try:
-        # Only the separator is sniffed: in prose, apostrophes and backslashes pass for quotes and escapes.
-        separator = _SNIFFER.sniff(re.sub(r'"[^"]*"|[\'"]', "x", line), "".join(_SNIFFER.preferred)).delimiter
-    except csv.Error:
-        separator = _NO_SEPARATOR
-    cells = next(csv.reader([line], delimiter=separator, skipinitialspace=True), [])
-    return separator, [cell.strip() for cell in cells if cell.strip()]
 
 
 def _rows(lines: Iterator[Line], separator: str) -> Iterator[tuple[int, list[str] | str]]:
@@ -130,7 +97,7 @@ def _rows(lines: Iterator[Line], separator: str) -> Iterator[tuple[int, list[str
 
 def _loosely(line: str, separator: str) -> list[str] | str:
     """The cells of a line whose quotes break the rules."""
-    if separator in ("\t", _NO_SEPARATOR):  # most programs write TSV with no quoting at all
+    if separator in ("\t", NO_SEPARATOR):  # most programs write TSV with no quoting at all
         return line.split("\t")
     try:  # spaces after a closing quote
         tidied = re.sub(rf'" +(?=[{separator}]|$)', '"', line)

@@ -104,6 +104,11 @@ def usual_text_fields(names: Iterable[str]) -> list[str]:
     return next(filter(None, groups), [])
 
 
+def names_text_surely(names: Iterable[str]) -> bool:
+    """A field such as "description" is the text only for want of a better one."""
+    return any(fold(name) not in _TEXT_NAMES[-1].split() for name in usual_text_fields(names))
+
+
 def fold(name: str) -> str:
     """Makes "Doc ID", "doc_id" and "docId" one name."""
     return re.sub(r"[\s_\-\ufeff]", "", name).casefold()

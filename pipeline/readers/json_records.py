@@ -7,7 +7,7 @@ from itertools import count
 from typing import IO, Any
 
 from causemine.pipeline.documents import Document, ReadOptions, Reject
-from causemine.pipeline.readers.fields import to_document
+from causemine.pipeline.readers.fields import names_text_surely, to_document
 from causemine.pipeline.readers.limits import MAX_DEPTH, MAX_RECORD, TOO_DEEP, TOO_LARGE, UNDECODED, UnreadableError
 from causemine.pipeline.readers.source import BLOCK, Source, has_undecoded_bytes
 
@@ -34,11 +34,15 @@ def read_json(source: Source) -> Iterator[Document | Reject]:
     numbers = count(1)
     with source.open_text(json.detect_encoding(source.head)) as stream:
         for value, written in _values(stream):
-            records = _wrapped_records(value, written, source.options)
-            if records is None:
+            name = _list_of_records(value, written)
+            own = _document(0, value, written, source.options) if name is not None else None
+            if name is None or (isinstance(own, Document) and not _outranks(value[name][0], value, source.options)):
                 yield _document(next(numbers), value, written, source.options)
+            elif isinstance(own, Document):
+                reason = f"the text could be in the object or in the records of {name[:40]!r}; name its --text-field"
+                yield Reject(next(numbers), reason)
             else:
-                yield from (to_document(next(numbers), record, source.options) for record in records)
+                yield from (to_document(next(numbers), record, source.options) for record in value[name])
 
 
 def _values(stream: IO[str]) -> Iterator[tuple[Any, str]]:
@@ -77,18 +81,21 @@ def _values(stream: IO[str]) -> Iterator[tuple[Any, str]]:
             at = end
 
 
-def _wrapped_records(value: Any, written: str, options: ReadOptions) -> list[dict[str, Any]] | None:
-    """The records in an API's envelope, such as {"count": 2, "results": [{"text": ...}, ...]}."""
+def _list_of_records(value: Any, written: str) -> str | None:
+    """Its name, in what may be an API's envelope, such as {"count": 2, "results": [{"text": ...}, ...]}."""
     if not isinstance(value, dict):
         return None
-    lists = [
-        items
-        for items in value.values()
+    names = [
+        name
+        for name, items in value.items()
         if isinstance(items, list) and items and all(isinstance(item, dict) for item in items)
     ]
-    if len(lists) != 1 or _flaw(value, written) or isinstance(to_document(0, value, options), Document):
-        return None
-    return lists[0]
+    return names[0] if len(names) == 1 and not _flaw(value, written) else None
+
+
+def _outranks(record: dict[str, Any], envelope: dict[str, Any], options: ReadOptions) -> bool:
+    """An envelope's own "description" must not hide the texts within it."""
+    return not options.text_fields and names_text_surely(record) and not names_text_surely(envelope)
 
 
 def _document(position: int, value: Any, written: str, options: ReadOptions) -> Document | Reject:

@@ -8,6 +8,7 @@ MAX_HTML_DEPTH = 2048  # real pages leave many tags open
 
 TRUNCATED = "the file is truncated; download or copy it again"
 UNDECODED = "some bytes do not fit the file's encoding; name it with --encoding, such as windows-1252"
+PARTLY_UNDECODED = f"{UNDECODED}; the text around them was mined"
 TOO_LARGE = f"the record is larger than the limit of {MAX_RECORD >> 20} MB"
 MARKUP_TOO_DEEP = f"the markup is nested, or left open, deeper than the limit of {MAX_MARKUP_DEPTH} levels"
 TOO_DEEP = f"the record is nested deeper than the limit of {MAX_DEPTH} levels"

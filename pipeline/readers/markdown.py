@@ -8,22 +8,31 @@ from html import unescape
 from markdown_it import MarkdownIt
 from markdown_it.token import Token
 
-from causemine.pipeline.documents import Deferred, Document
-from causemine.pipeline.readers.limits import MARKUP_TOO_DEEP, MAX_MARKUP_DEPTH, MAX_RECORD, TOO_LARGE, UnreadableError
-from causemine.pipeline.readers.source import Source
+from causemine.pipeline.documents import Deferred, Document, Reject
+from causemine.pipeline.readers.limits import (
+    MARKUP_TOO_DEEP,
+    MAX_MARKUP_DEPTH,
+    MAX_RECORD,
+    PARTLY_UNDECODED,
+    TOO_LARGE,
+    UnreadableError,
+)
+from causemine.pipeline.readers.source import Source, has_undecoded_bytes
 
 _FRONT_MATTER = re.compile(r"---[ \t]*\n(?=[\w-]+:)(.*?)\n(?:---|\.\.\.)[ \t]*\n", re.DOTALL)
 _SCALAR = re.compile(r"^([\w-]+):[ \t]+(\S.*)$", re.MULTILINE)
 _HTML_MARKUP = re.compile(r"<!--.*?(?:-->|$)|<(script|style)\b.*?(?:</\1>|$)|<[^<>]*>", re.DOTALL | re.IGNORECASE)
 
 
-def read_markdown(source: Source) -> Iterator[Deferred]:
+def read_markdown(source: Source) -> Iterator[Deferred | Reject]:
     with source.open_text() as stream:
         markup = stream.read(MAX_RECORD + 1).removeprefix("\ufeff")
     if len(markup) > MAX_RECORD:
         raise UnreadableError(f"{TOO_LARGE}; --format text reads a file of any size")
     if markup:
         yield Deferred(1, len(markup), partial(_document, markup, source.name))
+    if has_undecoded_bytes(markup):
+        yield Reject(1, PARTLY_UNDECODED)
 
 
 def _document(markup: str, name: str) -> Document:

@@ -26,6 +26,7 @@ _NOT_PROSE = re.compile(
 )
 _TAG = re.compile(r"</?([a-zA-Z]+)\b[^<>\n]*+>")
 _BRACKET = re.compile(r"(\{\{|\[\[|^\{\|)|\}\}|\]\]|^ *\|\}(?!\})", re.MULTILINE)
+_OPEN_LINKS = re.compile(r"\[[^\]\n]*")
 _QUOTES_AND_SWITCHES = re.compile(r"'{2,5}|__[A-Z]+__")
 _BACK_MATTER = re.compile(
     r"^==\s*(?:references|external links|further reading|see also|bibliography)\s*==", re.I | re.M
@@ -54,7 +55,8 @@ def _with_prose(document: Document, markup: str) -> Document:
     markup = markup.replace("<", "&lt;")
     # The parser backtracks over every bracket that is left open.
     steps = (1 if found[1] else -1 for found in _BRACKET.finditer(markup))
-    if max(accumulate(steps, lambda depth, step: max(depth + step, 0), initial=0)) > MAX_MARKUP_DEPTH:
+    depths = accumulate(steps, lambda depth, step: max(depth + step, 0), initial=0)
+    if max(*depths, 0, *(links.count("[") for links in _OPEN_LINKS.findall(markup))) > MAX_MARKUP_DEPTH:
         raise UnreadableError(MARKUP_TOO_DEEP)
     sections = re.split(r"^(?===[^=])", markup, flags=re.MULTILINE)
     markup = "".join(section for section in sections if not _BACK_MATTER.match(section))

@@ -24,8 +24,8 @@ def cut_into_pieces(document: Document, blocks: Iterable[str]) -> Iterator[Docum
                 done += end - start
                 start = end
             text = text[start:]
-    except EOFError:
-        # The sentences before the cut are sound. The last one may have lost the words that turn its meaning.
+    except Exception:
+        # The sentences before the damage are sound. The last one may have lost the words that turn its meaning.
         if whole := split_sentences(text)[:-1]:
             yield replace(document, text=text[: whole[-1][1]], text_start=done)
         raise

@@ -102,4 +102,6 @@ def _reason(error: Exception) -> str:
         return message
     if isinstance(error, UnicodeError):
         return f"the file cannot be decoded ({message[:200]}); name its encoding with --encoding"
+    if isinstance(error, OSError) and error.filename:
+        return f"the file cannot be opened: {error.strerror}"
     return f"damaged or unreadable ({type(error).__name__}: {message[:200]})"

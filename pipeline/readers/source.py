@@ -18,7 +18,7 @@ from causemine.pipeline.readers.limits import MAX_RECORD, UnreadableError
 BLOCK = 2**16
 _COMPRESSED_ENDING = re.compile(r"\.(gz|gzip|bz2|xz|zst|zstd)$", re.IGNORECASE)
 _UNDECODED = re.compile("[\udc80-\udcff]")
-_ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252")
+_ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252")
 
 
 class Source:
@@ -141,9 +141,9 @@ def _decompress(raw: IO[bytes], magic: bytes) -> Any:
     if magic.startswith(b"\x1f\x8b"):
         return gzip.GzipFile(fileobj=raw, mode="rb")
     if re.match(rb"BZh[1-9](1AY&SY|\x17rE8P)", magic):
-        return bz2.BZ2File(raw)
+        return _strict(bz2.BZ2File(raw))
     if magic.startswith(b"\xfd7zXZ\0"):
-        return lzma.LZMAFile(raw)
+        return _strict(lzma.LZMAFile(raw))
     if re.match(rb"\x28\xb5\x2f\xfd|[\x50-\x5f]\x2a\x4d\x18", magic):  # a frame, or pzstd's skippable frame
         if sys.version_info >= (3, 14):
             from compression import zstd
@@ -152,3 +152,9 @@ def _decompress(raw: IO[bytes], magic: bytes) -> Any:
         # Large dumps are commonly packed with --long=31.
         return zstd.ZstdFile(raw, options={zstd.DecompressionParameter.window_log_max: 31})
     return raw
+
+
+def _strict(file: Any) -> Any:
+    """Python takes a damaged stream after the first for trailing junk, and ends the file there without a word."""
+    file._buffer.raw._trailing_error = ()
+    return file

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from itertools import chain
 
 from causemine.pipeline.documents import Document, Reject
-from causemine.pipeline.readers.limits import TOO_LARGE, UNDECODED
+from causemine.pipeline.readers.limits import PARTLY_UNDECODED, TOO_LARGE, UNDECODED
 from causemine.pipeline.readers.pieces import cut_into_pieces
 from causemine.pipeline.readers.source import Source, has_undecoded_bytes
 
@@ -19,7 +19,7 @@ def read_text(source: Source) -> Iterator[Document | Reject]:
             is_marred = is_marred or has_undecoded_bytes(piece.text)
             yield piece
     if is_marred:
-        yield Reject(1, f"{UNDECODED}; the text around them was mined")
+        yield Reject(1, PARTLY_UNDECODED)
 
 
 def read_lines(source: Source) -> Iterator[Document | Reject]:

@@ -14,7 +14,7 @@ from causemine.pipeline.documents import Deferred, Document
 from causemine.pipeline.readers.limits import MAX_HTML_DEPTH, UnreadableError
 from causemine.pipeline.readers.source import Source
 
-_TAG = re.compile(r"<(/?)([a-zA-Z][a-zA-Z0-9-]*+)(?![^<>]*/>)")
+_TAG = re.compile(r"<(/?)([a-zA-Z][a-zA-Z0-9-]*+)((?=[^<>]*/>).)?", re.DOTALL)
 # Tags that need no end tag.
 _UNPAIRED = re.compile(r"a|area|base|br|col|d[dt]|embed|hr|img|input|li|link|meta|option|p|param|source|t[dhr]|wbr")
 _CITATIONS = ["sup.reference", "sup a", ".mw-editsection"]
@@ -44,6 +44,8 @@ def _with_main_text(document: Document, page: bytes, encoding: str | None) -> Do
     _check_depth(html)
     tree = HTMLTree.parse(html)
     text = extract_plain_text(tree, main_content=True, alt_texts=False, skip_elements=_CITATIONS)
+    if not text.strip():
+        raise UnreadableError("the page has no main text, perhaps only menus or scripts")
     return replace(document, text=text, title=" ".join((tree.title or "").split()) or document.title)
 
 
@@ -61,6 +63,8 @@ def _check_depth(html: str) -> None:
                 unclosed[closed] -= 1
                 if closed == name:
                     break
+        elif tag[3] and (unclosed["svg"] or unclosed["math"] or name in ("svg", "math")):
+            continue  # elsewhere the parser ignores the slash of <div/>
         elif not _UNPAIRED.fullmatch(name):
             stack.append(name)
             unclosed[name] += 1

@@ -61,3 +61,33 @@ def test_an_unclear_header_refuses_the_file(read, content, reason):
 def test_a_single_column_keeps_its_commas_and_its_first_rows(read):
     documents, _ = read("a.csv", "text\nRain, hail and snow fell\nIn short, summary\n")
     assert [each.text for each in documents] == ["Rain, hail and snow fell", "In short, summary"]
+
+
+@pytest.mark.parametrize(
+    "top",
+    [
+        "Incident report, summary\n\nid,text",
+        "Description,Export of May,\nid,text,year",
+        "Source,WHO\nYear,2020\n\nid,text",
+        "Summary,,\n,,\nid,text,year",
+        'id,text,"Date\nof event"',
+        '"Doc\nID",text,year',
+        "id,text,Cost; EUR",
+        "id,text,yes|no",
+    ],
+)
+def test_the_header_is_found_below_titles_and_with_odd_names(read, top):
+    year = "" if top.endswith("text") else ",2020"
+    documents, rejects = read("a.csv", f"{top}\nx,Rain fell.{year}\ny,Snow fell.{year}\n")
+    assert ([(each.doc_id, each.text) for each in documents], rejects) == (
+        [("x", "Rain fell."), ("y", "Snow fell.")],
+        [],
+    )
+
+
+@pytest.mark.parametrize("row", ["comment,hello", "summary;x", "text|x"])
+def test_a_row_of_data_never_passes_for_the_header(read, row):
+    documents, _ = read("a.csv", f"text\nRain fell.\n{row}\nSnow fell.\n")
+    assert [each.text for each in documents] == ["Rain fell.", row, "Snow fell."]
+    documents, [reject] = read("a.csv", "id,remark\nw,Rain fell.\nx,text\ny,Snow fell.\n")
+    assert not documents and "no text field among 'id', 'remark'" in reject.reason

@@ -75,3 +75,12 @@ def test_a_broken_array_keeps_what_came_before(read, rest, reason):
     [document], [reject] = read("a.json", '[{"text": "a"}' + rest)
     assert (document.text, reject.position, reject.damages_file) == ("a", 2, True)
     assert reason in reject.reason
+
+
+def test_an_envelopes_description_does_not_hide_its_records(read):
+    content = json.dumps({"description": "My data.", "data": [{"text": "Rain fell."}]})
+    documents, [reject] = read("a.json", content)
+    assert not documents and "'data'" in reject.reason and "--text-field" in reject.reason
+    for field, text in [("text", "Rain fell."), ("description", "My data.")]:
+        assert [each.text for each in read("a.json", content, text_fields=(field,))[0]] == [text]
+    assert [each.text for each in read("a.json", content.replace("description", "body"))[0]] == ["My data."]

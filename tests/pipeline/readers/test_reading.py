@@ -56,6 +56,7 @@ FORMS = {
     "tabs.tsv": "text\tid\n" + "".join(f"{text}\t1\n" for text in THREE),
     "notepad.txt": "\r\n".join(THREE).encode("utf-16"),
     "no_bom.txt": " ".join(THREE).encode("utf-16-le"),
+    "utf32.txt": " ".join(THREE).encode("utf-32"),
     "ansi.txt": " ".join(THREE).encode("cp1252"),
     **{f"wrapped{width}.txt": textwrap.fill(" ".join(THREE), width) for width in (20, 28, 35, 50, 66, 72)},
     "notes.md": "\n\n".join(THREE).replace("Smoking", "**Smoking**").replace("frost", "[frost](frost.md)"),
@@ -98,6 +99,34 @@ def test_a_half_downloaded_file_is_reported_after_its_whole_sentences(read, endi
             assert len(found) > 1000
 
 
+@pytest.mark.parametrize("ending", COMPRESSORS)
+@pytest.mark.parametrize("kind", ["jsonl", "txt"])
+def test_damage_in_a_later_stream_is_reported_after_what_came_before(read, ending, kind):
+    packed = COMPRESSORS[ending]((JSONL if kind == "jsonl" else " ".join(THREE * 100)).encode())
+    documents, [reject] = read(f"a.{kind}.{ending}", packed + b"xx" + packed[2:] + packed)
+    assert sentences(documents)[:2] == THREE[:2]
+    assert reject.damages_file
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "reason"),
+    [
+        ("a.html", "<script>render()</script>", "no main text"),
+        ("a.html", "<div/>" * 3000, "nested deeper"),
+        ("a.xml", f"<mediawiki><page><revision><text>{'[//a ' * 50}</text></revision></page></mediawiki>", "left open"),
+    ],
+    ids=["no text", "open tags", "open links"],
+)
+def test_a_page_that_cannot_be_mined_says_why(read, name, content, reason):
+    documents, [reject] = read(name, content)
+    assert not documents and reason in reject.reason
+
+
+def test_a_drawing_of_many_shapes_is_not_deep(read):
+    documents, _ = read("a.html", "<svg>" + "<path d='x'/>" * 3000 + "</svg><p>Rain fell.</p>")
+    assert sentences(documents) == ["Rain fell."]
+
+
 @pytest.mark.parametrize("name", ["book.txt", "book.jsonl"])
 def test_a_long_document_comes_in_pieces_with_the_same_sentences(read, name):
     text = textwrap.fill(" ".join(f"Dr. Li says that storm {n} causes floods in the U.S. South." for n in range(6000)))
@@ -128,8 +157,9 @@ def test_the_encoding_can_be_named(read):
         ReadOptions(encoding="base64")
 
 
-def test_bytes_that_do_not_decode_are_reported(read):
-    documents, rejects = read("a.txt", b"Caf\xe9 smoke causes coughs.", encoding="utf-8")
+@pytest.mark.parametrize("name", ["a.txt", "a.md"])
+def test_bytes_that_do_not_decode_are_reported(read, name):
+    documents, rejects = read(name, b"Caf\xe9 smoke causes coughs.", encoding="utf-8")
     assert documents[0].text == "Caf\ufffd smoke causes coughs."
     assert "--encoding" in rejects[0].reason
 
