@@ -122,9 +122,9 @@ def _record(manifest: Manifest, report: "Report") -> None:
         "files": len(manifest.inputs),
         "bytes": sum(entry.file.size for entry in manifest.inputs),
         "documents": report.documents.total(),
-        "sentences": report.counts["sentences"],
+        "sentences": report.sentences.total(),
         "rejects": report.rejects.total(),
-        "not_english": report.counts["not_english"],
+        "not_english": report.not_english.total(),
         "damaged_files": sum(entry.problem is not None for entry in manifest.inputs),
     }
 

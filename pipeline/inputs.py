@@ -62,6 +62,7 @@ class InputFile:
 class Inputs:
     files: list[InputFile] = field(default_factory=list)  # in the order given; a folder's by name
     hidden: int = 0  # files and folders passed over because their names start with a dot
+    runs: set[str] = field(default_factory=set)  # run folders passed over, with whatever else lies in them
 
 
 def find_inputs(patterns: Iterable[str | os.PathLike[str]]) -> Inputs:
@@ -69,7 +70,11 @@ def find_inputs(patterns: Iterable[str | os.PathLike[str]]) -> Inputs:
     found = Inputs()
     seen: set[str] = set()
     for pattern in [os.fspath(pattern) for pattern in patterns]:
-        for identity, file in _remote_files(pattern, found) if storage.is_url(pattern) else _local(pattern, found):
+        try:
+            files = list(_remote_files(pattern, found) if storage.is_url(pattern) else _local(pattern, found))
+        except PermissionError as error:
+            raise PipelineError(f"cannot look into {error.filename}: get permission, or name other inputs") from None
+        for identity, file in files:
             if identity not in seen:
                 seen.add(identity)
                 found.files.append(file)
@@ -94,20 +99,28 @@ def _local(pattern: str, found: Inputs) -> Iterator[tuple[str, InputFile]]:
         if path.is_dir():
             if literal and (path / PRIVATE_FOLDER).is_dir():
                 raise PipelineError(f"{path} is a run folder: give it to --out, or to causemine build")
-            files: Iterable[_Entry] = _walk(path.resolve(), found, walked) if literal or not _in_run(path) else ()
+            files: Iterable[_Entry] = (
+                _walk(path.resolve(), found, walked) if literal or not _in_run(path, found) else ()
+            )
         else:
             # The file's own link stays unresolved, since its name tells the format.
-            files = [path.parent.resolve() / path.name] if literal or not _in_run(path.parent) else []
+            files = [path.parent.resolve() / path.name] if literal or not _in_run(path.parent, found) else []
         for file in files:
             yield os.path.realpath(file) if file.is_symlink() else os.fspath(file), _from_disk(file)
 
 
-def _in_run(folder: Path) -> bool:
-    return any((parent / PRIVATE_FOLDER).is_dir() for parent in (folder, *folder.parents))
+def _in_run(folder: Path, found: Inputs) -> bool:
+    return any(_is_run(parent, found) for parent in (folder, *folder.parents))
+
+
+def _is_run(folder: Path, found: Inputs) -> bool:
+    if is_run := (folder / PRIVATE_FOLDER).is_dir():
+        found.runs.add(str(folder.resolve()))
+    return is_run
 
 
 def _walk(folder: Path, found: Inputs, walked: set[Path]) -> Iterator[_Entry]:
-    if folder in walked or (folder / PRIVATE_FOLDER).is_dir():
+    if folder in walked or _is_run(folder, found):
         return
     walked.add(folder)
     for entry in sorted(os.scandir(folder), key=lambda entry: entry.name):
@@ -137,7 +150,9 @@ def _remote_files(pattern: str, found: Inputs) -> Iterator[tuple[str, InputFile]
     matches = named or below or (storage.match(pattern) if re.search(r"[*?[]", pattern) else [])
     if not matches:
         raise PipelineError(f"no file matches {pattern!r}: check the bucket and the path")
-    runs = tuple({file.path.split(f"/{PRIVATE_FOLDER}/")[0] + "/" for file in matches if PRIVATE_FOLDER in file.path})
+    marker = f"/{PRIVATE_FOLDER}/"
+    found.runs |= {file.path.partition(marker)[0] for file in matches if marker in file.path}
+    runs = tuple(f"{run}/" for run in found.runs) if not named else ()
     for file in sorted(matches, key=lambda file: file.path):
         if below and "/." in file.path[len(folder) :]:
             found.hidden += 1

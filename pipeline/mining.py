@@ -1,7 +1,7 @@
 """`mine`: from input files to a run folder."""
 
 import os
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import closing
 from dataclasses import replace
 from pathlib import Path
@@ -10,7 +10,7 @@ from causemine.pipeline import storage
 from causemine.pipeline.building import build_tables, finished_units
 from causemine.pipeline.documents import ReadOptions
 from causemine.pipeline.errors import PipelineError, UsageError
-from causemine.pipeline.inputs import find_inputs
+from causemine.pipeline.inputs import Inputs, find_inputs
 from causemine.pipeline.run.folder import locate, open_run
 from causemine.pipeline.run.settings import check_changes
 from causemine.pipeline.runners.choosing import choose_runner
@@ -45,6 +45,7 @@ def mine(
     The arguments are the options of `causemine mine`. A damaged input does not raise: see `Summary.problems`.
     """
     from causemine.extractor import open_model
+    from causemine.pipeline.probing import unseen_text_fields
     from causemine.pipeline.readers import FORMATS, load_reader
     from causemine.pipeline.tagging.taggers import ModelChoice
 
@@ -65,6 +66,7 @@ def mine(
             from causemine.pipeline.tagging.cutting import first_documents
 
             files = list(first_documents(files, reading, limit))
+        unseen = unseen_text_fields(files, reading)
         opened = open_model(model)
         choice = chosen.prepare(ModelChoice(opened.name, opened.hash, device, gate), sum(file.weight for file in files))
         changes = check_changes(min_confidence, aliases, base_iri)
@@ -78,5 +80,13 @@ def mine(
                 job.tag(manifest, chosen, on_progress)
             named = {file.path for file in files}
             summary = build_tables(run, manifest, finished_units(run, manifest), chosen, watch, on_progress, named)
-    hidden = [f"Hidden files and folders passed over: {found.hidden:,}. Name one to mine it."] * bool(found.hidden)
-    return replace(summary, notes=[*summary.notes, *hidden])
+    return replace(summary, notes=[*summary.notes, *_notes(found, unseen)])
+
+
+def _notes(found: Inputs, unseen_fields: list[str]) -> Iterator[str]:
+    if found.hidden:
+        yield f"Hidden files and folders passed over: {found.hidden:,}. Name one to mine it."
+    if found.runs:
+        yield f"Run folders passed over: {len(found.runs):,}, such as {min(found.runs)}. Name a file in one to mine it."
+    for name in unseen_fields:
+        yield f"No input has the text field {name!r} in its first documents: check its spelling."

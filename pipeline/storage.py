@@ -149,7 +149,7 @@ def _remote(url: str) -> Iterator[Any]:
     try:
         FileSystems.get_filesystem(url)
     except ValueError:
-        raise PipelineError(f"Beam has no file system for {url}: download it, or use s3://, gs:// or hdfs://") from None
+        raise PipelineError(f"Beam has no file system for {url}: give a local path, s3://, gs:// or hdfs://") from None
     try:
         yield FileSystems
     except Exception as error:  # each storage's client has errors of its own

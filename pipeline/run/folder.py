@@ -16,7 +16,7 @@ from causemine.pipeline.run.manifest import Manifest, parse_manifest
 MANIFEST = "manifest.json"
 TABLES = ("documents", "claims", "edges", "concepts", "rejects")
 GRAPH_FILES = ("graph.ttl", "graph.graphml")
-_PART = re.compile(r"part-[\d-]+\.parquet")
+_PART = re.compile(r"part-\d{5,}(-\d{4,})?\.parquet")
 
 
 @dataclass(frozen=True)
@@ -53,7 +53,13 @@ def locate(run: str | os.PathLike[str]) -> str:
     run = os.fspath(run)
     if not run:
         raise PipelineError("the run folder's name is empty: give a path, such as run")
-    return run.rstrip("/") if storage.is_url(run) else str(Path(run).expanduser().resolve())
+    if storage.is_url(run):
+        return run.rstrip("/")
+    path = os.path.realpath(os.path.expanduser(run))  # noqa: PTH111 - pathlib raises for a name such as ~x
+    # DuckDB cannot open these, which would show only after all the tagging.
+    if re.search("[\ud800-\udfff]", path) or ("\\" in path and os.sep == "/"):
+        raise PipelineError(f"{path} has a backslash or bytes that are not UTF-8: give the run another path")
+    return path
 
 
 @contextmanager
@@ -62,6 +68,8 @@ def open_run(path: str, *, create: bool) -> Iterator[RunFolder]:
     names = _names_in(path)
     # The private folder comes first, so that it marks a run whose job was killed at any moment.
     if PRIVATE_FOLDER not in names:
+        if not create and not names:
+            raise PipelineError(f"there is no run at {path}: give the folder that causemine mine wrote as --out")
         if not create:
             raise PipelineError(f"{path} has no {PRIVATE_FOLDER}/ to build from: give a folder as mine wrote it")
         if names:
@@ -69,7 +77,11 @@ def open_run(path: str, *, create: bool) -> Iterator[RunFolder]:
                 f"{path} holds {min(names)!r} and is not a run folder: give --out a new or an empty folder"
             )
     if not storage.is_url(path):
-        Path(path, PRIVATE_FOLDER).mkdir(parents=True, exist_ok=True)
+        try:
+            Path(path, PRIVATE_FOLDER).mkdir(parents=True, exist_ok=True)
+            Path(path, PRIVATE_FOLDER, "lock").touch()
+        except OSError as error:
+            raise PipelineError(f"cannot write {path} ({error.strerror}): give a folder that you can write") from None
     with locked(path, f"{path}/{PRIVATE_FOLDER}") as check:
         if storage.is_url(path):  # an object store keeps no empty folder
             storage.write(f"{path}/{PRIVATE_FOLDER}/lock", b"see leases/")

@@ -45,7 +45,9 @@ def cause_of(error: BaseException) -> str:
 
 
 def stopped(cause: str) -> WorkerError:
-    return WorkerError(f"the job stopped: {cause}. Finished work is kept, and the same command carries on")
+    return WorkerError(
+        f"the job stopped: {cause}. Finished work is kept: without --overwrite, the same command carries on"
+    )
 
 
 @contextmanager

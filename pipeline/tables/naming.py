@@ -41,10 +41,11 @@ class _Stretch:
         for chain in self.stretch.chains:
             claims: Counter[Place] = Counter()
             for document, rejects in join_pieces(self._pieces(chain, claims), claims):
-                self.report.counts["not_english"] += document is None
                 self._reject(rejects)
                 if document:
                     self._keep(document)
+                else:
+                    self.report.not_english[rejects[0]["source"]] += 1
                 self._flush_if_full()
         self._flush()
         self.report.seconds.update(name=perf_counter() - started)  # type: ignore[call-overload]
@@ -79,7 +80,7 @@ class _Stretch:
         self.documents.append(document)
         self.held += 500 + len(document["text"] or "")
         self.report.documents[document["source"]] += 1
-        self.report.counts["sentences"] += document["sentences"]
+        self.report.sentences[document["source"]] += document["sentences"]
         for field in self.staging.kept_fields:
             self.report.filled[field] += document.get(META_PREFIX + field) is not None
 

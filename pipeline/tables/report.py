@@ -10,9 +10,10 @@ from causemine.pipeline import storage
 
 @dataclass
 class Report:
-    counts: Counter[str] = field(default_factory=Counter)
     seconds: Counter[str] = field(default_factory=Counter)
     documents: Counter[str] = field(default_factory=Counter)  # by source
+    sentences: Counter[str] = field(default_factory=Counter)  # by source
+    not_english: Counter[str] = field(default_factory=Counter)  # documents, by source
     rejects: Counter[str] = field(default_factory=Counter)  # by source
     filled: Counter[str] = field(default_factory=Counter)  # documents that have it, by kept field
     first_reason: dict[str, str] = field(default_factory=dict)  # by source
@@ -23,9 +24,9 @@ class Report:
         mined, rejected = self.documents[source], self.rejects[source]
         if source in self.damage:
             return self.damage[source] + (f" (documents mined before that: {mined:,})" if mined else "")
-        if rejected and not mined:
+        if rejected and not self.sentences[source]:
             reason = self.first_reason[source]
-            return reason if rejected == 1 else f"all {rejected:,} records were rejected; the first: {reason}"
+            return reason if rejected == 1 else f"nothing was mined; the first of {rejected:,} rejects: {reason}"
         return None
 
     def save(self, path: str) -> None:

@@ -9,6 +9,7 @@ from causemine.pipeline.beam_loading import load_beam
 from causemine.pipeline.documents import ReadOptions
 from causemine.pipeline.errors import PipelineError
 from causemine.pipeline.inputs import InputFile, look_again
+from causemine.pipeline.probing import refusal
 from causemine.pipeline.run.folder import RunFolder
 from causemine.pipeline.run.manifest import Manifest
 from causemine.pipeline.run.planning import plan
@@ -38,6 +39,7 @@ class TaggingJob:
         spellings = {name.casefold(): name for name in [*reversed(self.reading.keep_fields), *manifest.kept_fields]}
         kept = sorted({spellings[name.casefold()] for name in self.reading.keep_fields})
         self.reading = replace(self.reading, keep_fields=tuple(kept))
+        self._refuse_losing(manifest, files)
         committed = list_units(self.units_folder)
         valid = plan(manifest, committed, files, self._reading_as_stored(), prune=prune)
         changes.apply(self.run, manifest.options)
@@ -103,6 +105,17 @@ class TaggingJob:
             )
         return earlier
 
+    def _refuse_losing(self, manifest: Manifest, files: list[InputFile]) -> None:
+        """A forgotten or mistyped reading option would trade a file's claims, and hours of tagging, for rejects."""
+        reading = self._reading_as_stored()
+        reread = {e.file.path for e in manifest.inputs if e.documents and manifest.shards[e.shard].reading != reading}
+        for file in files:
+            if file.path in reread and (reason := refusal(file, self.reading)):
+                raise PipelineError(
+                    f"{file.source} was mined with other reading options, and these give only rejects ({reason}): "
+                    "give those in manifest.json, or --overwrite to start afresh"
+                )
+
     def _reading_as_stored(self) -> dict[str, Any]:
         format = self.reading.format
         if callable(format):
@@ -126,4 +139,6 @@ class TaggingJob:
                 now = look_again(file)
                 if now and not now.same_content(file) and not now.hashed().same_content(file):
                     storage.remove_folder(f"{self.units_folder}/{shard.name}")
-                    raise PipelineError(f"{file.source} changed while it was mined: give the same command again")
+                    raise PipelineError(
+                        f"{file.source} changed while it was mined: give the same command again, without --overwrite"
+                    )

@@ -75,11 +75,34 @@ def test_wrong_usage_has_status_2(tmp_path, capsys, option, words):
 
 
 @pytest.mark.parametrize(
-    "command", ["mine missing.txt --out run", "mine a.csv --out .", "mine a.csv --out a.csv", "build ."]
+    ("command", "words"),
+    [
+        ("mine missing.txt --out run", "no file matches"),
+        ("mine a.csv --out .", "not a run folder"),
+        ("mine a.csv --out a.csv", "is a file"),
+        ("mine a.csv --out a.csv/run", "cannot write"),
+        ("mine a.csv --out r\udcff", "another path"),
+        ("mine a.csv --out a\\b", "another path"),
+        ("build .", "to build from"),
+        ("build ~nobody-here", "no run at"),
+    ],
 )
-def test_a_bad_path_gets_one_line(capsys, command):
+def test_a_bad_path_gets_one_line(capsys, command, words):
     assert main(command.split()) == 1
-    assert len(capsys.readouterr().err.splitlines()) == 1
+    [line] = capsys.readouterr().err.splitlines()
+    assert words in line
+
+
+def test_a_misspelt_text_field_among_several_is_named(capsys):
+    assert main(["mine", "a.csv", "--out", "run", "--text-field", "Note", "kye", "key"]) == 0
+    out = capsys.readouterr().out
+    assert "text field 'kye'" in out and out.count("text field") == 1
+
+
+def test_a_file_of_which_no_sentence_was_mined_is_named(tmp_path, capsys):
+    (tmp_path / "talk.txt").write_text("and then the rain came " * 500)
+    assert main(["mine", "talk.txt", "--out", "run"]) == 1
+    assert "talk.txt: the sentence at character 0 is longer" in capsys.readouterr().err
 
 
 def test_the_rate_and_time_left_ignore_what_an_earlier_job_did(capsys, monkeypatch):

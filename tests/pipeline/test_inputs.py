@@ -44,3 +44,17 @@ def test_what_cannot_be_an_input_is_refused(corpus, pattern, words):
     os.mkfifo("pipe")
     with pytest.raises(PipelineError, match=words):
         corpus(pattern)
+
+
+@pytest.mark.parametrize("pattern", [".", "old/*.ttl", "o*"])
+def test_run_folders_are_counted(corpus, tmp_path, pattern):
+    assert find_inputs([pattern]).runs == {str(tmp_path / "old")}
+
+
+def test_a_folder_that_cannot_be_listed_is_named(corpus, monkeypatch):
+    def refuse(folder):
+        raise PermissionError(13, "Permission denied", str(folder))
+
+    with monkeypatch.context() as patch, pytest.raises(PipelineError, match=r"cannot look into .*sub"):
+        patch.setattr(os, "scandir", refuse)
+        corpus("sub")

@@ -177,3 +177,20 @@ def test_a_manifest_that_cannot_be_read_is_refused(run, write_corpus, content, w
     (run / "manifest.json").write_text(content)
     with pytest.raises(PipelineError, match=words):
         mine(write_corpus(), run)
+
+
+def test_a_mistyped_reading_option_costs_a_run_nothing(run, write_corpus, tables, units, manifest):
+    corpus = write_corpus(documents=5)
+    mine(corpus, run)
+    before = tables(run), units(run), manifest(run)
+    with pytest.raises(PipelineError, match=r"only rejects .*'txet'"):
+        mine(corpus, run, reading=ReadOptions(text_fields=("txet",)))
+    assert (tables(run), units(run), manifest(run)) == before
+
+
+def test_a_users_file_among_the_tables_stays(tmp_path, run):
+    corpus = write(tmp_path / "corpus", a="Smoking causes lung cancer.")
+    mine(corpus, run)
+    (run / "rejects" / "part-1.parquet").write_text("mine")
+    mine(corpus, run, overwrite=True)
+    assert (run / "rejects" / "part-1.parquet").read_text() == "mine"
