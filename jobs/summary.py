@@ -1,5 +1,6 @@
 """What `mine` and `build` print when they are done."""
 
+import os
 import shlex
 import sys
 from dataclasses import asdict
@@ -12,11 +13,14 @@ WIDEST_CONCEPT = 40
 
 
 def print_summary(summary: Summary, run: str, *, as_json: bool) -> None:
-    if as_json:
-        print_json([asdict(summary)])
-    else:
-        print("\n".join(_lines(summary, printable(shlex.quote(run)))))
-    sys.stdout.flush()
+    try:
+        if as_json:
+            print_json([asdict(summary)])
+        else:
+            print("\n".join(_lines(summary, printable(shlex.quote(run)))))
+        sys.stdout.flush()
+    except BrokenPipeError:  # a reader that has left must not hide the damaged files, or the exit status
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
     for source, reason in summary.problems.items():
         print(printable(f"causemine: {source}: {reason}"), file=sys.stderr)
 

@@ -1,5 +1,7 @@
 import json
+import os
 import shlex
+import sys
 
 import pytest
 
@@ -91,6 +93,16 @@ def test_a_bad_path_gets_one_line(capsys, command, words):
     assert main(command.split()) == 1
     [line] = capsys.readouterr().err.splitlines()
     assert words in line
+
+
+def test_a_closed_pipe_hides_no_damage(tmp_path, capsys, monkeypatch):
+    (tmp_path / "cut.gz").write_bytes(b"\x1f\x8b")
+    reader, writer = os.pipe()
+    os.close(reader)
+    with os.fdopen(writer, "w") as pipe, monkeypatch.context() as patch:
+        patch.setattr(sys, "stdout", pipe)
+        assert main(["mine", "cut.gz", "--out", "run"]) == 1
+    assert "cut.gz: the file is truncated" in capsys.readouterr().err
 
 
 def test_a_misspelt_text_field_among_several_is_named(capsys):
