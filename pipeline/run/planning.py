@@ -87,11 +87,16 @@ def _restarts(entry: Entry, shard: Shard) -> bool:
 
 
 def _staying(unnamed: list[Entry], fresh: list[InputFile], finished: set[str]) -> Iterator[Entry]:
-    """Earlier inputs that this job does not name, less those that it names by a new path."""
-    new_paths = {file.sha256: file.path for file in fresh if file.sha256}
+    """Earlier inputs that this job does not name, less those that it names by a new path.
+
+    Such a file's limit is widened in `fresh`, so that a trial with --limit takes no documents away.
+    """
+    places = {file.sha256: place for place, file in enumerate(fresh) if file.sha256}
     for entry in unnamed:
-        path, new_path = entry.file.path, new_paths.get(entry.file.sha256 or "")
-        if new_path and (not os.path.exists(path) or os.path.samefile(path, new_path)):  # noqa: PTH110, PTH121
+        path, place = entry.file.path, places.get(entry.file.sha256 or "")
+        if place is not None and (not os.path.exists(path) or os.path.samefile(path, fresh[place].path)):  # noqa: PTH110, PTH121
+            limits = [entry.file.limit or 0, fresh[place].limit or 0]
+            fresh[place] = replace(fresh[place], limit=max(limits) if all(limits) else None)
             continue
         if entry.shard not in finished:
             raise _unfinished(entry.file)

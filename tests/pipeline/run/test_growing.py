@@ -57,6 +57,11 @@ def test_a_moved_corpus_is_not_counted_twice(tmp_path, run):
     assert mine(shutil.copytree(tmp_path / "new", tmp_path / "copy"), run).counts["claims"] == 2
 
 
+def test_a_limit_takes_nothing_from_a_moved_file(tmp_path, run, write_corpus):
+    mine(corpus := write_corpus("a.jsonl", 10), run)
+    assert mine(corpus.rename(tmp_path / "moved.jsonl"), run, limit=3).counts["documents"] == 10
+
+
 def test_a_limit_grows_a_run_and_shrinks_it_only_when_pruning(run, write_corpus):
     files = [write_corpus("a.jsonl", 10), write_corpus("b.jsonl", 10, seed=1)]
     jobs = [{"limit": 3}, {"limit": 14}, {}, {"limit": 3}, {"limit": 3, "prune": True}]
