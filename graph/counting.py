@@ -15,6 +15,11 @@ CLAIMS_PER_PARTITION = 250_000
 COUNTED = EDGES.remove(EDGES.get_field_index("strength"))
 
 
+def partitions_for(claims: int) -> int:
+    """Small partitions keep memory flat while they are few. Many would slow every query, so then they grow."""
+    return max(min(-(-claims // 20_000), 16), -(-claims // CLAIMS_PER_PARTITION), 1)
+
+
 def partition_of(claims: pa.Table, partitions: int) -> np.ndarray:
     """Each claim's partition. All the claims about one pair of concepts share theirs, in any process."""
 

@@ -9,7 +9,7 @@ import duckdb
 
 Connection = duckdb.DuckDBPyConnection
 
-_CHUNK_ROWS = 20_000
+_CHUNK_ROWS = 4096
 
 
 @contextmanager

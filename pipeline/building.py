@@ -76,7 +76,7 @@ def build_tables(
         candidates = sum(unit.candidates for shard in manifest.shards for unit in committed.of(shard))
         runner.prepare_building(candidates)
         load_beam()
-        from causemine.graph.counting import CLAIMS_PER_PARTITION
+        from causemine.graph.counting import partitions_for
         from causemine.pipeline.stages import BuildTables
         from causemine.pipeline.tables.publishing import publish
         from causemine.pipeline.tables.report import add_up
@@ -90,7 +90,7 @@ def build_tables(
             options=build_options(run, manifest.options),
             kept_fields=manifest.kept_fields,
             keep_text=any(shard.reading["keep_text"] for shard in manifest.shards.values()),
-            partitions=max(-(-candidates // CLAIMS_PER_PARTITION), 1),
+            partitions=partitions_for(candidates),
         )
         stretches = make_stretches(manifest, committed)
         runner.run(BuildTables(stretches, staging, runner.flags), tick=lambda: None)
