@@ -4,13 +4,15 @@ import re
 from collections.abc import Iterator, Mapping
 
 from causemine.graph.concepts.function_words import word_set
+from causemine.graph.concepts.plurals import singular
 from causemine.graph.concepts.wordings import normalise
 
-_ACRONYM = r"[A-Za-z][A-Za-z\d&-]{0,8}[A-Za-z\d]"
+_DOTTED = r"(?:[A-Z]\.){1,8}[A-Z]\b"  # without its last dot, which a span may lack
+_ACRONYM = rf"{_DOTTED}|[A-Za-z][A-Za-z\d&-]{{0,8}}[A-Za-z\d]"
 _BRACKETS = re.compile(r"\(([^()]{2,100})\)")
-_ACRONYM_FIRST = re.compile(rf"\s*(?:the\s+)?[\"“']?({_ACRONYM})[\"”']?\s*(?:[,;]|$)")
+_ACRONYM_FIRST = re.compile(rf"\s*(?:the\s+)?[\"“']?({_ACRONYM})\.?[\"”']?\s*(?:[,;]|$)")
 _ACRONYM_LAST = re.compile(rf"(?<![\w&-])({_ACRONYM})\s*$")
-_TOKENS = re.compile(r"[\w&]+(?:-[\w&]+)*")
+_TOKENS = re.compile(rf"{_DOTTED}|[\w&]+(?:-[\w&]+)*")
 _WORDS = re.compile(r"[^\W_]+(?:['’]s)?|&")
 _BOUNDARY = re.compile(r"[.;:!?]\s|[()\[\]\"“”]|\n\s*\n")
 _UNSPELLED = word_set("a an and at by for in of on or the to with &")
@@ -42,7 +44,9 @@ def expand_acronyms(wording: str, definitions: Mapping[str, str]) -> str:
     """The wording with its acronyms spelled out, and without the brackets that define them."""
 
     def expansion(token: str) -> str | None:
-        return definitions.get(token) or definitions.get(token.removesuffix("s"))
+        phrase = definitions.get(token) or definitions.get(token.removesuffix("s"))
+        # Inside a longer phrase a plural would stay: "greenhouse gases emissions".
+        return phrase and re.sub(r"\b[a-z]+$", lambda last: singular(last[0]), phrase)
 
     def without_definition(brackets: re.Match[str]) -> str:
         before, inside = wording[: brackets.start()], brackets[1]

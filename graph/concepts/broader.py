@@ -35,7 +35,7 @@ _VERBS = word_set("""
     choose chose develop eat ate feel felt find found fight fought gave get give go got held keep kept know knew leave
     left led lose made make meet met need pay paid prevent protect provide put quit ran receive reduce remain remove
     said saw see seek sought sell sold send sent stop struck take took taken think thought told treat understand use
-    went win won wrote
+    went win won wrote withdrew arose blew drew drove fled flew sank shot shrank spent spoke stood swept threw
 """)
 # Participles and plurals that only ever modify. Any other may be a verb: "quitting smoking", "virus attacks liver".
 _MODIFIERS = word_set("""
@@ -57,6 +57,7 @@ _NO_KIND = word_set("""
     response result role scale series service shock sign site situation size source stage state structure system term
     thing time type unit value wave way work works out off one other discharge traffic strike story extreme mix venture
     utility quality risk grade lead drift gene name capacity location region provision cover return range gap limit
+    association camp current measure move nature property scene setting
 """)
 # These are not what their last word says.
 _IDIOMS = frozenset(
@@ -68,7 +69,7 @@ _IDIOMS = frozenset(
         *("water stress", "heat stress", "oxidative stress", "shear stress", "thermal stress", "blood sugar"),
         *("greenhouse gas", "tear gas", "cosmic inflation", "electric current", "common cold", "light pollution"),
         *("color blindness", "night blindness", "tissue death", "neuronal death", "drought stress", "crime wave"),
-        *("enemy fire", "indirect fire", "gun fire", "worldwide depression"),
+        *("enemy fire", "indirect fire", "gun fire", "worldwide depression", "recovery stroke", "power stroke"),
         *("portal hypertension", "pulmonary hypertension", "intracranial hypertension", "ocular hypertension"),
     }
 )
@@ -91,8 +92,12 @@ def broader_phrases(concept: str) -> list[list[str]]:
     end = next(place for place, word in enumerate(words) if word in PREPOSITIONS)
     if end == 0:
         return []
+    head, preposition, *rest = words[end - 1 :]
     chains = [_without_modifiers(words, end)]
-    if _names_a_kind(words[end - 1]) and _is_optional(words[end - 1], words[end], words[end + 1 :]):
+    if _names_a_kind(head) and _is_optional(head, preposition, rest):
+        reaches_head = end == 1 or " ".join(words[end - 1 :]) in chains[0]
+        if reaches_head and preposition in ("of", "to") and rest and PREPOSITIONS.isdisjoint(rest):
+            chains[0].append(" ".join([*rest, head]))  # "damage to liver" is "liver damage"
         chains.append([" ".join(words[:end]), *_without_modifiers(words[:end], end)])
     return chains
 

@@ -14,10 +14,14 @@ _DOWN_NOUNS = "decreases?|reductions?|declines?|drops?|fall|dip"
 # "Lower back", "falling trees" and "Rome fell" show why the second set of each pair needs a measure, such as "cost".
 _UP_ADJECTIVES = ("increased|heightened", "higher|greater|elevated|raised|rising|increasing|growing|more")
 _DOWN_ADJECTIVES = ("decreased|reduced|diminished|fewer", "lower|lowered|falling|declining|decreasing|less")
-_UP_VERBS = ("increased", "increase|rose|risen|rise|grew|grown|grow|climbed|soared|soar|surged|jumped|doubled|raised")
+_UP_VERBS = (
+    "increased",
+    "increase|rose|risen|rise|grew|grown|grow|climbed|soared|soar|surged|jumped|doubled|raised|expanded",
+)
 _DOWN_VERBS = (
     "decreased",
-    "decrease|fell|fallen|fall|declined|decline|dropped|drop|plunged|plummeted|plummet|slumped|reduced|lowered",
+    "decrease|fell|fallen|fall|declined|decline|dropped|drop|plunged|plummeted|plummet|slumped|reduced|lowered|"
+    "contracted|shrank",
 )
 _BARE_VERBS = frozenset({"increase", "rise", "grow", "soar", "decrease", "fall", "decline", "drop", "plummet"})
 
@@ -42,8 +46,9 @@ _VERB_LAST = re.compile(
     rf" (?P<word>{'|'.join(_UP_VERBS + _DOWN_VERBS)})(?: {_ADVERB})?(?: (?:by )?\$?[\d.,]+ ?(?:%|percent|[mb]illion))?",
     _ANY_CASE,
 )
+_CHANCES = "risks?|likelihood|probability|chances?|odds|incidence|occurrence"
 _RISK = re.compile(
-    rf"{_ARTICLE}(?:(?:high|serious|significant) )?(?:risks?|likelihood|probability|chances?|odds|incidence) "
+    rf"{_ARTICLE}(?:(?:high|serious|significant) )?(?:{_CHANCES}) "
     rf"(?:of|for(?= developing))(?: developing| getting| having)? {_ARTICLE}(?P<rest>.+)",
     _ANY_CASE,
 )
@@ -55,7 +60,7 @@ _DIRECTION = re.compile(
 )
 _LAST_WORDS = frozenset("|".join(_UP_VERBS + _DOWN_VERBS).split("|"))
 # Wordings without one of these need no look. For Arrow, which matches with RE2.
-FOLDABLE = rf"(?i){_DIRECTION.pattern}|\b(?:change|alteration|risk|likelihood|probability|chance|odds|incidence)"
+FOLDABLE = rf"(?i){_DIRECTION.pattern}|\b(?:change|alteration|{_CHANCES})"
 _CLAUSE_WORDS = AUXILIARIES | NEGATIONS | PRONOUNS | {"than"}
 _NOT_A_THING = re.compile(
     r"[\d$€£(]|(?:about|nearly|almost|approximately|recent|fiscal|\w+ (?:quarter|half) of)\b|\w+ (?:quarter|half)$"
@@ -87,7 +92,7 @@ def fold(wording: str, relation: str) -> tuple[str, str]:
         if amount := _AMOUNT.fullmatch(rest):
             rest = amount["rest"]
     if risk := _RISK.fullmatch(rest):
-        rest = risk["rest"]
+        rest = (_RISK.fullmatch(risk["rest"]) or risk)["rest"]  # "the probability of occurrence of Y"
     return (rest, folded) if rest is not wording and _stands_alone(rest) else (wording, relation)
 
 
@@ -128,7 +133,9 @@ def _verb_last(wording: str) -> tuple[str, str] | None:
     helpers = match["helpers"].lower().split()
     if word in _BARE_VERBS and AUXILIARIES.isdisjoint(helpers) and "to" not in helpers:  # "sea level rise"
         return None
-    if word in ("dropped", "declined") and not {"is", "are", "was", "were", "be", "been"}.isdisjoint(helpers):
+    if word in ("dropped", "declined", "contracted") and not {"is", "are", "was", "were", "be", "been"}.isdisjoint(
+        helpers
+    ):
         return None  # "the charges were dropped"
     return (rest, relation) if certain or is_measure(rest.lower().split()) else None
 

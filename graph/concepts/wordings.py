@@ -38,6 +38,8 @@ _MAX_ACRONYM = 5  # a longer word in capitals is more likely shouted: SARS, but 
 _DETERMINERS = POSSESSIVES | {"the", "an", "a"}
 _BEFORE_ARTICLE = GROUP_ENDS | AUXILIARIES
 _AFTER_LETTER_A = word_set("allele antigen blood chain fib level levels list positive negative wave") | GROUP_ENDS
+# "She died of cancer" has only the verb for its effect. A bare "die" may be a tool.
+_DIED = frozenset({"died", *(f"{who} {verb}" for who in ("he", "she", "they") for verb in ("die", "died"))})
 _COUNTING = word_set("number numbers variety series range group groups pair couple one most many some all")
 
 
@@ -65,7 +67,8 @@ def normalise(wording: str) -> str:
             word = words.pop() + word
         words.append(word)
         previous = word
-    return " ".join(words) or " ".join(text.casefold().split()) or "?"
+    concept = " ".join(words) or " ".join(text.casefold().split()) or "?"
+    return "death" if concept in _DIED else concept
 
 
 def _is_determiner(word: str, previous: str, following: str) -> bool:

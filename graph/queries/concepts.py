@@ -16,7 +16,7 @@ class UnknownConceptError(GraphError):
 
     def __init__(self, words: str, suggestions: list[str], denial: tuple[str, str, str] | None) -> None:
         remedy = f"did you mean {quoted(suggestions)}?" if suggestions else "look for others with `causemine search`"
-        only = f", only denials such as `causemine evidence` gives for {quoted([*denial[1:]])}" if denial else ""
+        only = f", only denials (see `causemine evidence` for {quoted([*denial[1:]])})" if denial else ""
         super().__init__(f"the run has no concept {words!r}{only}: {remedy}")
         self.suggestions, self.denied = suggestions, denial[0] if denial else None
 

@@ -5,15 +5,16 @@ from typing import Literal
 
 import pyarrow as pa
 
-from causemine.graph.concepts.broader import broader_phrases
 from causemine.graph.database import sql_text
 from causemine.graph.queries.concepts import Family
+from causemine.graph.queries.repeats import SAYS_LITTLE, Answer, find_repeats
 from causemine.graph.queries.search import quoted, related
 from causemine.graph.queries.tables import Tables, sql_limit
 
 Side = Literal["cause", "effect"]
 ALSO_LISTED = 10
-# What holds for a narrower concept need not hold for the concept.
+FEW = 3  # a list shorter than this comes with other concepts to ask about
+# What holds for a narrower concept need not hold for the concept. An answer that says little weighs the same.
 INDIRECT_WEIGHT = 0.5
 UNIT = 1_000_000  # odds are whole millionths, which add up the same in any order
 # A hub has a hundred thousand edges. Its answers come from the best of them, unless more are asked for.
@@ -22,10 +23,10 @@ POOL = 3000
 
 def neighbours(tables: Tables, family: Family, wanted: Side, limit: int | None) -> pa.Table:
     best = best_edges(tables, family, wanted, limit)
-    if not tables.notes.total and not tables.filtered:
-        others = related(tables, family.concept, "in_degree" if wanted == "cause" else "out_degree")
+    if (total := tables.notes.total or 0) < FEW and not tables.filtered:
+        others = related(tables, family.concept, "in_degree" if wanted == "cause" else "out_degree", total)
         if others:
-            tables.notes.remarks.append(f"Concepts that share a word with it and have {wanted}s: {quoted(others)}.")
+            tables.notes.remarks.append(f"Related concepts have more {wanted}s: {quoted(others)}.")
     # Joins on single columns let DuckDB skip the most sentences.
     about = f"""effect_concept IN (SELECT effect FROM {best}) AND cause_concept IN (SELECT cause FROM {best})
                 AND edge_id IN (SELECT edge_id FROM {best}) AND status <> 'denied'"""
@@ -41,8 +42,9 @@ def neighbours(tables: Tables, family: Family, wanted: Side, limit: int | None) 
 def best_edges(tables: Tables, family: Family, wanted: Side, limit: int | None) -> str:
     """A table of answers, numbered by `place`. Each is one edge, and `also` holds the edges that repeat it.
 
-    The odds of an edge's score grow in step with its support. So an answer's `score` comes from the sum of its edges'
-    odds, and is the edge's own where that is about the very concept and stands alone.
+    The odds of an edge's score grow in step with its support. So an answer's `score` comes from its edges' odds, and
+    is the edge's own where that is about the very concept and stands alone. Repeats add ever less, because they
+    are often one author's rewordings.
     """
     asked = "effect" if wanted == "cause" else "cause"
     concept = sql_text(family.concept)
@@ -50,7 +52,7 @@ def best_edges(tables: Tables, family: Family, wanted: Side, limit: int | None) 
     # "Drought causes severe drought" tells nothing about the causes of drought.
     # A disputed edge of the very concept is an answer apart, so that nothing hides it.
     found = tables.keep(f"""
-        SELECT cause, effect, relation, status, sentences, score, {asked} = {concept} AS own,
+        SELECT cause, effect, relation, status, sentences, documents, score, {asked} = {concept} AS own,
                own AND status IN ('contested', 'refuted') AS disputed
         FROM {edges} WHERE {wanted} <> {concept} OR cause = effect
     """)
@@ -60,15 +62,19 @@ def best_edges(tables: Tables, family: Family, wanted: Side, limit: int | None) 
     listed = sql_text(json.dumps([] if family.exact else _repeats(tables, pool, wanted)))
     repeats = f"""SELECT row[1] AS {wanted}, row[2] AS relation, row[3] AS repeated
                   FROM (SELECT unnest({listed}::JSON::VARCHAR[][]) AS row)"""
+    no_news = f"relation = 'affects' AND bool_or(own AND relation <> 'affects') OVER (PARTITION BY {wanted})"
+    says_little = "false" if family.exact else f"regexp_matches({wanted}, {sql_text(SAYS_LITTLE)}) OR {no_news}"
     members = tables.keep(f"""
         SELECT pool.*, if(disputed, {wanted}, coalesce(repeated, {wanted})) AS answer,
-               own AND answer = {wanted} AS direct,
+               own AND answer = {wanted} AND NOT says_little AS direct,
                round(score / (1 - score) * if(direct, 1, {INDIRECT_WEIGHT}) * {UNIT})::BIGINT AS odds
-        FROM {pool} AS pool LEFT JOIN ({repeats}) USING ({wanted}, relation)
+        FROM (SELECT *, {says_little} AS says_little FROM {pool}) AS pool
+        LEFT JOIN ({repeats}) USING ({wanted}, relation)
     """)
     answer = "answer, relation, disputed"
     answers = tables.keep(f"""
-        SELECT {answer}, if(count(*) = 1 AND bool_and(direct), max(score), sum(odds) / (sum(odds) + {UNIT})) AS pooled
+        SELECT {answer}, max(odds) / {UNIT} + ln(1 + (sum(odds) - max(odds)) / {UNIT}) AS together,
+               if(count(*) = 1 AND bool_and(direct), max(score), together / (together + 1)) AS pooled
         FROM {members} GROUP BY {answer} HAVING pooled >= {tables.min_score!r}::DOUBLE
     """)
     tables.notes.total = tables.count(answers) + tables.count(found) - tables.count(pool)
@@ -90,18 +96,9 @@ def best_edges(tables: Tables, family: Family, wanted: Side, limit: int | None) 
 
 
 def _repeats(tables: Tables, edges: str, wanted: Side) -> list[list[str]]:
-    """Each concept and relation that only repeats a broader answer, with that answer.
-
-    One sentence on "man-made climate change" adds little to several on "climate change".
-    """
+    """Each concept and relation that only repeats another answer, with that answer."""
     rows = tables.rows(f"""
-        SELECT {wanted}, relation, max(sentences), bool_or(sentences > 1 AND status = 'asserted')
+        SELECT {wanted}, relation, max(sentences), max(documents), max(if(status = 'asserted', sentences, 0))
         FROM {edges} GROUP BY ALL
     """)
-    established = {(concept, relation) for concept, relation, _, several in rows if several}
-    repeats = []
-    for concept, relation, sentences, _ in rows:
-        phrases = (phrase for chain in broader_phrases(concept) for phrase in chain) if sentences == 1 else ()
-        if repeated := next((phrase for phrase in phrases if (phrase, relation) in established), None):
-            repeats.append([concept, relation, repeated])
-    return repeats
+    return [[*repeat, answer] for repeat, answer in find_repeats([Answer(*row) for row in rows]).items()]

@@ -2,11 +2,12 @@
 
 import pyarrow as pa
 
+from causemine.graph.concepts.broader import broader_phrases
 from causemine.graph.concepts.lookup import find_concepts
 from causemine.graph.concepts.wordings import normalise
 from causemine.graph.database import sql_text
 from causemine.graph.errors import GraphError
-from causemine.graph.queries.tables import Tables, sql_limit
+from causemine.graph.queries.tables import Tables, sql_limit, sql_list
 from causemine.graph.scores import degrees_sql
 
 SUGGESTIONS = 5
@@ -66,16 +67,16 @@ def suggest(tables: Tables, words: str) -> list[str]:
     return [concept for (concept,) in rows]
 
 
-def related(tables: Tables, concept: str, degree: str) -> list[str]:
-    """For each of a concept's longest words, the concepts that have it too and are highest in the degree."""
-    found: list[str] = []
-    for word in sorted((word for word in concept.split() if len(word) > 3), key=len, reverse=True)[:3]:
-        best = tables.rows(f"""
-            SELECT concept FROM concepts WHERE {degree} > 0 AND {_starts_words(word)} AND concept <> {sql_text(concept)}
-            ORDER BY {degree} DESC, length(concept), concept LIMIT 3
-        """)
-        found += [other for (other,) in best if other not in found]
-    return found
+def related(tables: Tables, concept: str, degree: str, above: int) -> list[str]:
+    """The broader concepts, and those with all of a concept's words, that are highest in the degree."""
+    broader = sql_list([phrase for chain in broader_phrases(concept) for phrase in chain])
+    rows = tables.rows(f"""
+        SELECT concept FROM concepts
+        WHERE {degree} > {above} AND concept <> {sql_text(concept)} AND (concept IN {broader} OR (
+            {_starts_words(concept)} AND list_has_all(split(concept, ' '), split({sql_text(concept)}, ' '))))
+        ORDER BY {degree} DESC, length(concept), concept LIMIT {SUGGESTIONS}
+    """)
+    return [other for (other,) in rows]
 
 
 def _starts_words(words: str) -> str:

@@ -60,7 +60,7 @@ def _contested_sql(edges: str) -> str:
 
 
 def _loops_sql(tables: Tables, edges: str) -> str:
-    """Loops of two and three edges, each told from its alphabetically first concept."""
+    """Loops of two and three edges, each told once from its alphabetically first concept, with a sign if it has one."""
     both_ways = tables.keep("SELECT concept FROM concepts WHERE in_degree > 0 AND out_degree > 0")
     best = tables.keep(f"""
         SELECT cause, effect, relation, score FROM {edges}
@@ -80,5 +80,6 @@ def _loops_sql(tables: Tables, edges: str) -> str:
             FROM {best} AS a JOIN {best} AS b ON a.effect = b.cause
             JOIN {best} AS c ON b.effect = c.cause AND c.effect = a.cause
             WHERE a.cause < a.effect AND c.effect < c.cause
-        ) ORDER BY score DESC, name, relations
+        ) QUALIFY row_number() OVER (PARTITION BY concepts ORDER BY sign = 'affects', score DESC, relations) = 1
+        ORDER BY score DESC, name
     """

@@ -17,6 +17,7 @@ from causemine.graph.concepts.acronyms import acronyms_in, expand_acronyms, find
         ("It was given by intravenous (IV) drip in stage IV.", {}),
         ("Rain fell in the north (USA) and south (see map).", {}),
         ("It was chronic. Kidney disease (CKD) followed.", {}),
+        ("Peripheral artery disease (P.A.D.) hurts.", {"P.A.D": "Peripheral artery disease"}),
         ("(CKD) () (((", {}),
     ],
 )
@@ -31,10 +32,13 @@ def test_definitions(text, definitions):
         ("CKD-related deaths", "chronic kidney disease-related deaths"),
         ("chronic kidney disease (CKD)", "chronic kidney disease "),
         ("CKD (chronic kidney disease)", "chronic kidney disease "),
-        ("GHGs", "greenhouse gases"),
+        ("GHGs", "greenhouse gas"),
+        ("GHG emissions", "greenhouse gas emissions"),
+        ("severe P.A.D.", "severe peripheral artery disease."),
+        ("P.A.D.S", "P.A.D.S"),
         ("CKDu and ckd", "CKDu and ckd"),
     ],
 )
 def test_expansion(wording, expanded):
-    definitions = {"CKD": "chronic kidney disease", "GHG": "greenhouse gases"}
+    definitions = {"CKD": "chronic kidney disease", "GHG": "greenhouse gases", "P.A.D": "peripheral artery disease"}
     assert expand_acronyms(wording, acronyms_in(wording, definitions)) == expanded

@@ -10,6 +10,8 @@ FOLDS = {
     ("air pollution", "causes"): ["an increase in air pollution", "Increased air pollution", "air pollution increased"],
     ("prices", "causes"): ["higher prices", "prices to rise", "prices rose sharply", "prices have also risen by 4%"],
     ("sales", "reduces"): ["a sharp drop in sales", "lower sales", "sales fell", "sales are expected to decline"],
+    ("gross margin", "reduces"): ["gross margin also contracted", "gross margin shrank"],
+    ("floods", "causes"): ["occurrence of floods", "the probability of occurrence of floods"],
     ("Net sales", "reduces"): ["Net sales decreased"],
     ("water supply", "reduces"): ["water supply fell", "a fall in the water supply"],
     ("stroke", "causes"): ["risk of stroke", "an increased risk of stroke", "higher risk of developing stroke"],
@@ -26,6 +28,7 @@ LEFT_ALONE = [
     # The direction word has another sense.
     *("Rome fell", "the tree fell", "he declined", "the charges were dropped", "the payment was declined"),
     *("falling rocks", "a fall in the bathroom", "falls in older adults", "reduction of iron", "hair grew"),
+    *("the muscle contracted", "the debt was contracted", "the empire expanded"),
     # What is left would not be the thing that changed.
     *("increase", "increase in 2019", "decline in Europe", "increase of 5%", "increase in the first quarter"),
     *("less severe pain", "more difficult", "lower than expected", "reduced appetite and nausea", "low risk of stroke"),

@@ -23,6 +23,7 @@ SAME = {
     "over counter drug": ["over-the-counter drugs", "over the counter drugs"],
     "mutation in fbn1 gene": ["mutations in the FBN1 gene", "a mutation in an FBN1 gene"],
     "number of cases": ["the number of cases", "numbers of cases"],
+    "death": ["deaths", "died", "She died", "he dies"],
     "tumor": ["tumours"],
     "hemorrhage": ["haemorrhages"],
     "esophageal edema": ["oesophageal oedema"],
@@ -77,6 +78,7 @@ DIFFERENT = [
     ("growths", "growth"),
     ("the Greeks", "Greek"),
     ("shocks", "shock"),
+    ("dies", "death"),
     ("tyre", "tire"),
     ("hypertension", "hypotension"),
 ]

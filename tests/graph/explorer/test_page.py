@@ -103,3 +103,10 @@ def test_a_miss_offers_near_concepts_and_markup_stays_text(page):
     page.locator(".card", has_text="<img").locator(".support").click()
     expect(page.locator("figcaption")).to_contain_text("<b>bold</b>")
     expect(page.locator("#stage img, figcaption a, figcaption b")).to_have_count(0)
+
+
+def test_a_short_drawing_in_a_narrow_window_leaves_room_for_its_link(page):
+    page.set_viewport_size({"width": 700, "height": 850})
+    page.goto("#concept=heat")
+    link, key = (page.get_by_text(text).bounding_box() for text in ("paths from here", "A thicker line"))
+    assert link["y"] + link["height"] <= key["y"]

@@ -1,3 +1,5 @@
+from math import log
+
 import pyarrow.parquet as pq
 import pytest
 
@@ -47,7 +49,7 @@ def test_repeats_stand_under_one_answer_and_lift_it(graph):
         ("chronic hypertension", "stroke"),
         ("hypertension", "ischemic stroke"),
     }
-    assert first["score"] == pytest.approx((2.35 + 0.45 + 0.45) / (2.35 + 0.45 + 0.45 + 1), abs=1e-5)
+    assert first["score"] == pytest.approx(1 - 1 / (1 + 2.35 + log(1 + 0.45 + 0.45)), abs=1e-5)
     assert (first["sentence"], first["title"]) == (BEST, "Heart")
 
 
@@ -97,3 +99,33 @@ def test_an_alias_keeps_a_concepts_narrower_ones(make_run):
     assert graph.effects("heart attack")["effect"].to_pylist() == ["death", "panic"]
     assert graph.effects("infarction")["effect"].to_pylist() == ["pain", "death", "panic"]
     assert graph.effects("covid")["effect"].to_pylist() == ["fever", "fatigue"]
+
+
+def test_a_short_list_points_to_related_concepts_only(make_run):
+    claims = [("smoke", "causes", "crew injury"), *[(cause, "causes", "injury") for cause in ("fall", "fatigue")]]
+    claims += [(cause, "causes", effect) for cause in ("fall", "fatigue") for effect in ("crew rest", "brain injury")]
+    remarks = notes_of(CausalGraph(make_run(claims)).causes("crew injuries")).remarks
+    assert remarks == ["Related concepts have more causes: 'injury'."]
+
+
+def test_one_documents_rewordings_are_one_answer(make_run):
+    causes = ["weak exchange rates", "very weak exchange rates", "weak changes in exchange rates"] * 2
+    causes += ["sudden very weak exchange rates", "strong exchange rates", "tax", "fuel tax"]
+    graph = CausalGraph(make_run([(cause, "reduces", "margin", {"doc_id": "report"}) for cause in causes]))
+    found = {row["cause"]: len(row["also"]) for row in graph.causes("margin").to_pylist()}
+    assert found == {"weak exchange rate": 3, "strong exchange rate": 0, "tax": 0, "fuel tax": 0}
+
+
+def test_an_answer_that_says_little_comes_later(make_run):
+    effects = ["risks", "loss of these species", "wildfire risk"]
+    graph = CausalGraph(
+        make_run([("heat", "causes", each, {"confidence": 1 - n / 9}) for n, each in enumerate(effects)])
+    )
+    assert graph.effects("heat")["effect"].to_pylist() == ["wildfire risk", "risk", "loss of these species"]
+    assert graph.effects("heat", narrower=False)["effect"][0].as_py() == "risk"
+
+
+def test_affects_beside_a_direction_comes_later(make_run):
+    claims = [("heat", "causes", "drought"), ("heat", "affects", "drought"), ("wind", "affects", "drought")]
+    rows = CausalGraph(make_run(claims)).causes("drought").to_pylist()
+    assert [(row["cause"], row["relation"]) for row in rows[1:]] == [("wind", "affects"), ("heat", "affects")]

@@ -46,3 +46,9 @@ def test_filters_reach_every_section(graph):
     assert dict(section(answer, "count", "count"))["edges"] == 7
     assert section(answer, "hub", "in_degree", "out_degree") == [("warming", 2, 2)]
     assert section(answer, "loop") == [("methane → warming → thaw → methane",)]
+
+
+def test_a_loop_is_listed_once_and_with_its_sign(make_run):
+    claims = [("fire", "causes", "heat"), ("heat", "causes", "fire"), *[("heat", "affects", "fire")] * 2]
+    loops = [row for row in CausalGraph(make_run(claims)).stats().to_pylist() if row["kind"] == "loop"]
+    assert [(row["name"], row["sign"]) for row in loops] == [("fire → heat → fire", "causes")]
