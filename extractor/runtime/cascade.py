@@ -24,7 +24,7 @@ class ScoredPairs:
     spans: Ints  # [pairs, 2 sides, 3]: start and end in the window's words, and role
     span_scores: Floats  # [pairs, 2 sides, 2]: log P(exactly this span), mean P(a word has its role)
     logits: Floats  # [pairs, the pair classifier's outputs]; no columns without one
-    gate_logits: Floats  # [pairs, gates passed]
+    gate_logits: Floats  # [pairs, gates]: the word gate's, 0 where it is off, then each of the encoder's
 
 
 class Cascade:
@@ -50,7 +50,7 @@ class Cascade:
         states = backend.new_states(int(lengths.sum()) + 1)
         states[0] = 0
         alive = np.arange(len(chunk))
-        gate_logits = [prepared.gate_logits[chunk]] if 0 in self._thresholds else []
+        gate_logits = [prepared.gate_logits[chunk]]
         for first, last in zip([0, *self._stops], self._stops, strict=False):
             logits = []
             for group in backend.batches(lengths[alive]):
@@ -59,12 +59,12 @@ class Cascade:
                 inputs = states[places] if first else backend.put(batch.ids[rows])
                 states[places], group_logits = backend.encode(first, last, inputs, batch.piece_mask[rows])
                 logits.append(group_logits)
-            if last in self._thresholds:
+            if logits[0] is not None:
                 gate_logits.append(np.zeros(len(chunk), dtype=np.float32))
                 gate_logits[-1][alive] = backend.get(backend.xp.concatenate(logits))
-                if not len(alive := alive[gate_logits[-1][alive] >= self._thresholds[last]]):
+                if not len(alive := alive[gate_logits[-1][alive] >= self._thresholds.get(last, -np.inf)]):
                     return
-        passed = np.array(gate_logits, dtype=np.float32).reshape(-1, len(chunk)).T
+        passed = np.stack(gate_logits, axis=1)
         word_slots, counts = np.take_along_axis(slots, batch.words, axis=1), batch.word_mask.sum(axis=1)
         alive = alive[np.argsort(counts[alive], kind="stable")]
         for group in batches_by_budget(counts[alive], backend.batch_tokens):

@@ -38,6 +38,8 @@ def read_pairs(pairs: ScoredPairs) -> Readings:
         "rival_pairs": np.log(np.bincount(pairs.window)[pairs.window]),
         "span_words": np.log(pairs.spans[:, :, 1] - pairs.spans[:, :, 0]).sum(axis=1),
     }
+    if pairs.gate_logits.shape[1] > 1:
+        features["sentence"] = pairs.gate_logits[:, -1]
     if not pairs.logits.shape[1]:
         first, no = np.zeros(count, dtype=np.int64), np.zeros((count, 2), dtype=bool)
         return Readings(first, first, no, no[:, 0], features, spans_right)
@@ -51,6 +53,7 @@ def read_pairs(pairs: ScoredPairs) -> Readings:
     plain = link * relation_right * denial_right * vagueness_right * spans_right
     features |= {
         "link": np.log(link),
+        "link_logit": pairs.logits[:, 0],
         "meaning": np.log(relation_right * denial_right),
         "vagueness": np.log(vagueness_right),
         "doubt": np.log(1.001 - plain),

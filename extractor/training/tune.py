@@ -52,7 +52,8 @@ def tune(model: Model, held_out: Sequence[LabelledSentence], gate_recall: Sequen
     confidence = readings.confidence(calibration)[indices]
     threshold = _threshold(confidence, precision)
     gates, reaching = {}, pairs.gate_logits[indices][right & (confidence >= threshold)]
-    for place, (depth, recall) in enumerate(zip(depths, gate_recall, strict=False)):
+    for depth, recall in zip(depths, gate_recall, strict=False):
+        place = [0, *sorted(recipe.encoder.gates)].index(depth)
         gates[str(depth)] = least = round(float(np.quantile(reaching[:, place], 1 - recall)), 3)
         reaching = reaching[reaching[:, place] >= least - 1e-3]
     return Tuning(untuned.depth, gates, calibration, threshold)
