@@ -13,6 +13,7 @@ from causemine.extractor.runtime.backend import Result
 from causemine.extractor.tokens import Bools, Floats, Ints, batches_by_budget
 from causemine.extractor.weights import Weights, expand, transitions
 
+PROBE_SIZE = 64
 CHUNK_TOKENS = 12_000
 ENCODER_TOKENS = 384  # a layer's activations then stay in the core's own cache
 
@@ -26,8 +27,9 @@ class OnnxBackend:
         depth, self._gates = model.tuning.depth, model.recipe.encoder.gates
         names = [f"encoder-{stop}" for stop in model.recipe.stops(depth)] + [f"tags-{depth}"]
         names += [f"pairs-{depth}"] * bool(model.recipe.heads.pair_size)
+        exact_products = _products_overflow(graphs := model.folder / "graphs")
         with ThreadPoolExecutor(threads) as pool:
-            sessions = list(pool.map(lambda name: _session(model.folder / "graphs", name, weights), names))
+            sessions = list(pool.map(lambda name: _session(graphs, name, weights, exact_products), names))
         self._sessions, self._depth = dict(zip(names, sessions, strict=True)), depth
 
     def each_chunk(self, lengths: Ints, work: Callable[[Ints], Result]) -> list[Result]:
@@ -67,12 +69,20 @@ class OnnxBackend:
         return self._sessions[f"pairs-{self._depth}"].run(None, {"states": states, "mask": mask, "pairs": pairs})[0]
 
 
-def _session(folder: Path, name: str, weights: Weights) -> onnxruntime.InferenceSession:
+def _products_overflow(folder: Path) -> bool:
+    """Without VNNI, x86 sums uint8-by-int8 products in 16 bits. The cure halves the speed, so it is used only there."""
+    weights = {"matrix": np.full((PROBE_SIZE, PROBE_SIZE), 127, dtype=np.int8)}
+    inputs = np.full((PROBE_SIZE, PROBE_SIZE), 255, dtype=np.uint8)
+    [sums] = _session(folder, "overflow", weights).run(None, {"inputs": inputs})
+    return bool((sums != 255 * 127 * PROBE_SIZE).any())
+
+
+def _session(folder: Path, name: str, weights: Weights, exact_products: bool = False) -> onnxruntime.InferenceSession:
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads, options.log_severity_level = 1, 4
     options.enable_mem_pattern = False  # it keeps a plan for every shape that it has seen
-    # Without VNNI, x86 sums uint8-by-int8 products in 16 bits, and these weights would overflow them.
-    options.add_session_config_entry("session.x64quantprecision", "1")
+    if exact_products:
+        options.add_session_config_entry("session.x64quantprecision", "1")
     try:
         uses = [line.split() for line in (folder / f"{name}.weights").read_text(encoding="utf-8").splitlines()]
         forms = {"stored": lambda key: weights[key], "transposed": lambda key: weights[key].T}

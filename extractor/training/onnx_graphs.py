@@ -16,6 +16,7 @@ from torch import Tensor, nn
 
 from causemine.extractor.network.tagger import Tagger
 from causemine.extractor.recipe import EncoderShape
+from causemine.extractor.runtime.onnx_backend import PROBE_SIZE
 from causemine.extractor.weights import Weights
 
 OPSET = 20
@@ -72,6 +73,7 @@ class Graph:
 
 def write_graphs(tagger: Tagger, shape: EncoderShape, weights: Weights, folder: Path) -> None:
     folder.mkdir(exist_ok=True)
+    _overflow_probe().save(folder, "overflow")
     states, mask = torch.zeros(2, 5, shape.width), torch.ones(2, 5, dtype=torch.bool)
     for first, last in zip([0, *tagger.depths], tagger.depths, strict=False):
         graph = _encoder(Graph(weights), shape, first, last)
@@ -87,6 +89,14 @@ def write_graphs(tagger: Tagger, shape: EncoderShape, weights: Weights, folder: 
             graph = Graph(weights)
             graph.trace(exit_.pairs, f"exits.{depth}.pairs", inputs, ["logits"])
             graph.save(folder, f"pairs-{depth}")
+
+
+def _overflow_probe() -> Graph:
+    """One integer matrix product, with which the runtime tries the CPU that it finds itself on."""
+    graph = Graph({"matrix": np.zeros((PROBE_SIZE, PROBE_SIZE), dtype=np.int8)})
+    graph.proto.input.append(helper.make_tensor_value_info("inputs", TensorProto.UINT8, None))
+    graph.proto.output.append(onnx.ValueInfoProto(name=graph.node("MatMulInteger", "inputs", graph.weight("matrix"))))
+    return graph
 
 
 def _encoder(graph: Graph, shape: EncoderShape, first: int, last: int) -> Graph:

@@ -115,3 +115,8 @@ def test_onnx_runtime_keeps_no_telemetry(tmp_path):
 def test_a_span_keeps_its_last_accent(extractor):
     [[claim]] = extractor.extract(["Flooding caused the closure of the cafe\u0301."])
     assert claim.effect == "closure of the cafe\u0301"
+
+
+def test_the_path_for_cpus_without_vnni_gives_the_same_claims(extractor, sentences, monkeypatch):
+    monkeypatch.setattr("causemine.extractor.runtime.onnx_backend._products_overflow", lambda folder: True)
+    assert Extractor(device="cpu").candidates(sentences) == extractor.candidates(sentences)
