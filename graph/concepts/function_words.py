@@ -16,7 +16,7 @@ AUXILIARIES = word_set("""
     would
 """)
 PRONOUNS = word_set("i you he she it we they me him us them this these those there itself themselves himself herself")
-POSSESSIVES = word_set("my your his her its our their")
+POSSESSIVES = word_set("your its our their")  # "his" and "her" name one person: "her works" are not "his works"
 NEGATIONS = word_set("""
     no not non never neither none without cannot can't don't doesn't didn't isn't aren't wasn't weren't won't couldn't
     wouldn't hasn't haven't hadn't

@@ -44,7 +44,7 @@ def test_calibration_error_is_taken_bin_by_bin():
     assert calibration_error(list(outcomes([SENTENCE], [guesses]))) == pytest.approx((0.1 + 0.3) / 2)
 
 
-@pytest.mark.parametrize(("model", "f1", "precision"), [("default", 0.72, 0.83), ("fast", 0.68, 0.80)])
+@pytest.mark.parametrize(("model", "f1", "precision"), [("default", 0.76, 0.82), ("fast", 0.68, 0.80)])
 def test_dev_figures_hold_and_agree_with_the_reference_scorer(shared_data, tmp_path, capsys, model, f1, precision):
     dev, predictions = shared_data / "claims/dev.jsonl.gz", tmp_path / "predictions.jsonl"
     assert main(["evaluate", "--model", model, "--data", str(dev), "--json", "--predictions", str(predictions)]) == 0

@@ -52,6 +52,8 @@ DIFFERENT = [
     ("high blood sugar", "low blood sugar"),
     ("type 1 diabetes", "type 2 diabetes"),
     ("AIDS", "aid"),
+    ("her later works", "his later works"),
+    ("his return", "returns"),
     ("SARS", "SAR"),
     ("SAD", "sad"),
     ("ICE", "ice"),
