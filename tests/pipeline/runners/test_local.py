@@ -14,7 +14,8 @@ from causemine.pipeline import PipelineError, ReadOptions, mine
 from causemine.pipeline.runners import local
 
 DRIVER = """
-import sys
+import signal, sys
+signal.signal(signal.SIGINT, signal.default_int_handler)  # a shell's background job inherits it ignored
 from causemine.jobs.cli import main
 from causemine.pipeline.run import planning
 from causemine.pipeline.runners import local
@@ -72,7 +73,7 @@ def test_a_stopped_job_leaves_no_worker_and_carries_on(
         with pytest.raises(PipelineError, match="another job"):
             mine(corpus, run, reading=reading)
         driver.send_signal(ending)
-        _, said = driver.communicate()
+        _, said = driver.communicate(timeout=120)
         wait_until(lambda: all(map(has_ended, job)))
     finally:
         fault.unlink()
@@ -91,6 +92,6 @@ def test_a_workers_failure_stops_the_others_and_gives_its_cause(tmp_path, write_
     corpus = write_corpus()
     Path(f"{corpus}.fault").write_text(fault)
     driver = start(corpus, tmp_path / "run", faulty_reader)
-    _, said = driver.communicate()
+    _, said = driver.communicate(timeout=120)
     [line] = [line for line in said.splitlines() if not line.startswith("Tagging")]
     assert line.startswith(f"causemine: the job stopped: {cause}") and driver.returncode == 1
