@@ -5,7 +5,8 @@ import textwrap
 from itertools import groupby
 from typing import Any
 
-from causemine.jobs.terminal import RELATION_WORDS, format_table, printable
+from causemine.graph.vocabulary import RELATION_WORDS
+from causemine.jobs.terminal import format_table, printable
 
 Row = dict[str, Any]
 

@@ -3,8 +3,9 @@
 import argparse
 import sys
 
+from causemine.graph.vocabulary import RELATION_WORDS
 from causemine.jobs.arguments import Commands, add_json, add_model_options
-from causemine.jobs.terminal import RELATION_WORDS, format_table, print_json
+from causemine.jobs.terminal import format_table, print_json
 from causemine.pipeline.errors import PipelineError
 
 

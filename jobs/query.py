@@ -7,9 +7,10 @@ from contextlib import suppress
 from typing import Any
 
 from causemine import graph
+from causemine.graph.vocabulary import RELATION_WORDS
 from causemine.jobs import answers
 from causemine.jobs.arguments import Commands, add_json, positive_integer, probability
-from causemine.jobs.terminal import RELATION_WORDS, print_json, printable
+from causemine.jobs.terminal import print_json, printable
 
 PASSED_ON = ("relation", "min_score", "where", "narrower", "limit", "max_steps", "tentative", "overwrite")
 

@@ -5,7 +5,8 @@ import shlex
 import sys
 from dataclasses import asdict
 
-from causemine.jobs.terminal import RELATION_WORDS, format_table, print_json, printable
+from causemine.graph.vocabulary import RELATION_WORDS
+from causemine.jobs.terminal import format_table, print_json, printable
 from causemine.pipeline.summary import Summary
 
 EDGES_SHOWN = 5
