@@ -14,3 +14,8 @@ def word_tokeniser(words: Iterable[str]) -> Tokenizer:
     tokenizer.normalizer = normalizers.BertNormalizer(lowercase=False, strip_accents=False)
     tokenizer.pre_tokenizer = pre_tokenizers.BertPreTokenizer()
     return tokenizer
+
+
+def can_be_word(text: str) -> bool:
+    """A quick test that leaves out most of what the tokenizer would split, such as "e-mail" and "3.5"."""
+    return text.isalnum() or (len(text) == 1 and not text.isspace())
