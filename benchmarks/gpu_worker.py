@@ -11,13 +11,13 @@ import time
 from itertools import islice
 from pathlib import Path
 
+from causemine.extractor.cores import usable_cores
 from causemine.extractor.model import TOKENIZER, Model
 from causemine.pipeline.documents import Document, ReadOptions
 from causemine.pipeline.inputs import InputFile, find_inputs
 from causemine.pipeline.readers import read_documents
 from causemine.pipeline.run.planning import unit_size_for
 from causemine.pipeline.run.unit_files import read_unit
-from causemine.pipeline.runners.local import usable_cores
 from causemine.pipeline.sentences import split_sentences
 from causemine.pipeline.tagging.feeding import feed
 from causemine.pipeline.tagging.taggers import ModelChoice

@@ -1,16 +1,15 @@
 """Sentences in, claims out."""
 
-import os
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
 from causemine.extractor.claim import Claim
-from causemine.extractor.errors import ExtractorError
+from causemine.extractor.cores import usable_cores
+from causemine.extractor.errors import ExtractorError, require_extra
 from causemine.extractor.model import Model, open_model
 from causemine.extractor.runtime.backend import Backend, resolve_device
-from causemine.extractor.runtime.cascade import Cascade
-from causemine.extractor.runtime.claims import make_claims
-from causemine.extractor.runtime.confidence import read_pairs
+from causemine.extractor.runtime.cascade import Cascade, PairFinder
+from causemine.extractor.runtime.claims import find_claims
 from causemine.extractor.runtime.prepare import Prepared, Preparer
 from causemine.extractor.weights import Weights, load_weights
 
@@ -41,9 +40,14 @@ class Extractor:
             raise ExtractorError(f"min_confidence is {min_confidence}: give a value from 0 to 1")
         weights = load_weights(self.model.folder)
         self.preparer = Preparer(self.model, gate=gate, weights=weights)
-        self.cascade = Cascade(
-            self.model, backend or self._backend(weights, threads), self.preparer.tokeniser, gate=gate
-        )
+        self.cascade: PairFinder
+        if self.model.recipe.rules.filter:
+            from causemine.extractor.rules.matcher import RuleMatcher
+
+            self.cascade = RuleMatcher(self.model, weights, self.preparer.tokeniser)
+        else:
+            backend = backend or self._backend(weights, threads)
+            self.cascade = Cascade(self.model, backend, self.preparer.tokeniser, gate=gate)
 
     def extract(self, sentences: Iterable[str]) -> list[list[Claim]]:
         """For each sentence, the claims that pass the confidence threshold and have no vague side."""
@@ -55,23 +59,17 @@ class Extractor:
             raise ExtractorError("got one string: give a list of sentences, such as [text]")
         if not isinstance(sentences, Prepared):
             return [claims for part in _parts(sentences) for claims in self.candidates(self.preparer.prepare(part))]
-        found: list[list[Claim]] = [[] for _ in sentences.sentences]
-        if pairs := self.cascade.run(sentences):
-            for number, _, claim in make_claims(
-                self.model, self.preparer.tokeniser, sentences, pairs, read_pairs(pairs)
-            ):
-                found[number].append(claim)
-        return found
+        return find_claims(self.model, self.preparer.tokeniser, sentences, self.cascade.run(sentences))
 
     def _backend(self, weights: Weights, threads: int | None) -> Backend:
-        if self.device == "cpu":
+        if self.device == "cpu" and self.model.recipe.runs_in_int8:
             from causemine.extractor.runtime.onnx_backend import OnnxBackend
 
-            cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
-            return OnnxBackend(self.model, weights, threads or cores or 1)
+            return OnnxBackend(self.model, weights, threads or usable_cores())
+        require_extra("gpu", f"the model {self.model.name}", "torch")
         from causemine.extractor.runtime.torch_backend import TorchBackend
 
-        return TorchBackend.load(self.model, weights, self.device)
+        return TorchBackend.load(self.model, weights, self.device, threads)
 
 
 def accepted(candidates: Iterable[Iterable[Claim]], min_confidence: float) -> list[list[Claim]]:

@@ -7,7 +7,8 @@ from functools import cached_property
 from pathlib import Path
 
 from causemine.extractor.errors import ExtractorError
-from causemine.extractor.recipe import EncoderShape, Recipe, load_recipe, parse_section
+from causemine.extractor.recipe import EncoderShape, Recipe
+from causemine.extractor.recipe_files import load_recipe, parse_section
 
 FORMAT_VERSION = 1
 SHIPPED = Path(__file__).parent / "models" / "default"
@@ -69,6 +70,11 @@ def open_model(name: str | Path | Model = "default") -> Model:
     except (ValueError, KeyError, TypeError) as error:
         raise damaged(folder / SETTINGS, error) from None
     return Model(str(name), folder.resolve(), load_recipe(folder / RECIPE), shape, tuning)
+
+
+def read_exits(folder: Path) -> dict[str, Tuning]:
+    """Every exit of a folder that `open_model` has opened."""
+    return {name: Tuning(**tuning) for name, tuning in json.loads((folder / SETTINGS).read_bytes())["exits"].items()}
 
 
 def write_settings(folder: Path, shape: EncoderShape, exits: dict[str, Tuning]) -> None:

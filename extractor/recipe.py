@@ -1,26 +1,42 @@
-"""Recipes: TOML files that say which parts a model has and how it is trained."""
+"""What a recipe can say: which parts a model has and how it is trained. docs/recipes.md explains each setting."""
 
-import dataclasses
-import tomllib
-import typing
 from dataclasses import dataclass, field
-from pathlib import Path
-from typing import Any, TypeVar
-
-from causemine.extractor.errors import ExtractorError
-
-RECIPES = Path(__file__).parent / "recipes"
-Section = TypeVar("Section")
+from typing import Any, Literal
 
 
 @dataclass(frozen=True)
 class Encoder:
-    name: str
+    """A pretrained transformer that is fine-tuned. With no name, `Words` or `Rules` takes its place."""
+
+    name: str = ""
     window: int = 192
     dropout: float = 0.1
     freeze_words: bool = True
+    frozen_layers: int = 0
     gates: tuple[int, ...] = ()
     early_exit: int = 0
+
+
+@dataclass(frozen=True)
+class Words:
+    """An encoder of whole words: each word's vector, joined with what the other parts make of it."""
+
+    vectors: str = ""
+    commonest: int = 100_000
+    characters: Literal["", "cnn", "lstm"] = ""
+    character_size: int = 30
+    flair: tuple[str, ...] = ()
+    transformer: str = ""
+    transformer_layers: int = 4
+    graph_size: int = 0
+
+
+@dataclass(frozen=True)
+class Rules:
+    """Patterns in place of a network, and the filter that judges the pairs that they find."""
+
+    filter: Literal["", "bayes", "strength"] = ""
+    strengths: str = ""
 
 
 @dataclass(frozen=True)
@@ -29,10 +45,11 @@ class EncoderShape:
 
     vocabulary: int
     width: int
-    inner: int
-    heads: int
-    layers: int
-    epsilon: float
+    inner: int = 0
+    heads: int = 0
+    layers: int = 1
+    epsilon: float = 0.0
+    parts: dict[str, Any] = field(default_factory=dict)  # the sizes and alphabets of a word encoder's parts
 
 
 @dataclass(frozen=True)
@@ -40,10 +57,15 @@ class Heads:
     """A size of 0 leaves that part out."""
 
     lstm_size: int = 0
+    dilated_filters: int = 0
     attention_heads: int = 0
     attention_head_size: int = 8
+    output: Literal["crf", "softmax", "spans"] = "crf"
+    scheme: Literal["causality", "general", "iobes", "one-pair"] = "causality"
+    longest_span: int = 0
     pair_size: int = 0
     dropout: float = 0.1
+    variational: bool = False
 
 
 @dataclass(frozen=True)
@@ -51,26 +73,36 @@ class Training:
     seed: int = 0
     epochs: int = 3
     batch_tokens: int = 1000
+    batch_sentences: int = 0
+    optimiser: Literal["adamw", "nadam"] = "adamw"
     encoder_rate: float = 1.5e-4
+    layer_decay: float = 1.0
     head_rate: float = 1e-3
     crf_rate: float = 1e-2
     warmup: float = 0.04
     rate_shares: tuple[float, ...] = ()
+    halve_after: int = 0
     empty_shares: tuple[float, ...] = ()
+    repeat_shares: tuple[float, ...] = ()
     weight_decay: float = 0.01
     early_exit_weight: float = 0.4
     gate_weight: float = 0.5
     pair_weight: float = 2.0
+    negative_spans: int = 0
     held_out: int = 0
+    patience: int = 0
+    measure: Literal["claim", "triplet", "span"] = "claim"
 
 
 @dataclass(frozen=True)
 class Decoding:
     """How claims are read off a trained network. Changing these does not restart training."""
 
+    int8: bool = True
     all_pairs: bool = False
     trim_articles: bool = True
     skip_questions: bool = False
+    calibrate: bool = True
     word_gate: bool = False
     gate_recall: tuple[float, ...] = ()
     precision: float = 0.0
@@ -80,65 +112,38 @@ class Decoding:
 
 @dataclass(frozen=True)
 class Recipe:
-    encoder: Encoder
+    encoder: Encoder = field(default_factory=Encoder)
+    words: Words = field(default_factory=Words)
+    rules: Rules = field(default_factory=Rules)
     heads: Heads = field(default_factory=Heads)
     training: Training = field(default_factory=Training)
     decoding: Decoding = field(default_factory=Decoding)
 
     def __post_init__(self) -> None:
-        training, decoding = self.training, self.decoding
+        encoder, heads, training, decoding = self.encoder, self.heads, self.training, self.decoding
+        if sum(map(bool, (encoder.name, self.words.vectors, self.rules.filter))) != 1:
+            raise ValueError("give exactly one of encoder.name, words.vectors and rules.filter")
         if not (training.epochs and training.batch_tokens and training.warmup < 1):
             raise ValueError("epochs and batch_tokens must be above 0, and warmup below 1")
-        if {len(training.rate_shares), len(training.empty_shares)} - {0, training.epochs}:
-            raise ValueError("rate_shares and empty_shares need one value for each epoch, or none")
-        if max(self.encoder.dropout, self.heads.dropout) >= 1 or 0 in self.encoder.gates:
+        by_epoch = (training.rate_shares, training.empty_shares, training.repeat_shares)
+        if set(map(len, by_epoch)) - {0, 1, training.epochs}:
+            raise ValueError("rate_shares, empty_shares and repeat_shares need one value, or one for each epoch")
+        if max(encoder.dropout, heads.dropout) >= 1 or 0 in encoder.gates:
             raise ValueError("dropout must be below 1, and gates stand after layer 1 or later")
-        if self.heads.pair_size % 4 or (decoding.all_pairs and not self.heads.pair_size):
-            raise ValueError("pair_size must be a multiple of 4, and above 0 for all_pairs")
+        if heads.pair_size % 4:
+            raise ValueError("pair_size must be a multiple of 4")
         if max(decoding.precision, decoding.fast_precision, *decoding.gate_recall, *decoding.fast_gate_recall) > 1:
             raise ValueError("a precision or a gate's recall cannot be above 1")
+        if not encoder.name and (encoder.gates or encoder.early_exit or decoding.word_gate):
+            raise ValueError("gates, early_exit and word_gate need a transformer: give encoder.name")
+        if heads.output == "spans" and (heads.pair_size or not decoding.all_pairs):
+            raise ValueError("output = 'spans' has a pair classifier of its own: leave pair_size out, set all_pairs")
+
+    @property
+    def runs_in_int8(self) -> bool:
+        """Only a transformer with tags has ONNX graphs. Any other network runs in torch, unquantised."""
+        return self.decoding.int8 and bool(self.encoder.name) and self.heads.output != "spans"
 
     def stops(self, depth: int) -> list[int]:
         """The depths at which the encoder pauses on its way to the exit at `depth`, that one included."""
         return sorted(stop for stop in {*self.encoder.gates, self.encoder.early_exit, depth} if 0 < stop <= depth)
-
-
-def find_recipe(name_or_path: str | Path) -> Path:
-    built_in = {path.stem: path for path in sorted(RECIPES.glob("*.toml"))}
-    path = built_in.get(str(name_or_path), Path(name_or_path))
-    if not path.is_file():
-        raise ExtractorError(f"unknown recipe {str(name_or_path)!r}: give a TOML file or one of {', '.join(built_in)}")
-    return path
-
-
-def load_recipe(name_or_path: str | Path) -> Recipe:
-    path = find_recipe(name_or_path)
-    try:
-        return parse_section(Recipe, tomllib.loads(path.read_text(encoding="utf-8-sig")))
-    except ValueError as error:
-        raise ExtractorError(f"recipe {path}: {error}") from None
-
-
-def parse_section(kind: type[Section], table: Any) -> Section:
-    """Build a settings dataclass from parsed TOML or JSON, naming any key or value that does not fit."""
-    name, types = kind.__name__.lower(), typing.get_type_hints(kind)
-    if not isinstance(table, dict):
-        raise ValueError(f"[{name}] must be a table")
-    for key in table.keys() - types.keys():
-        raise ValueError(f"unknown setting {key!r} in [{name}]; the settings are {', '.join(types)}")
-    try:
-        return kind(**{key: _parse_value(types[key], key, value) for key, value in table.items()})
-    except TypeError as error:
-        raise ValueError(f"[{name}] is incomplete: {error}") from None
-
-
-def _parse_value(kind: Any, key: str, value: Any) -> Any:
-    if dataclasses.is_dataclass(kind):
-        return parse_section(typing.cast(type, kind), value)
-    if typing.get_origin(kind) is tuple and isinstance(value, list):
-        return tuple(_parse_value(typing.get_args(kind)[0], key, item) for item in value)
-    if type(value) is not kind and (type(value), kind) != (int, float):
-        raise ValueError(f"{key} = {value!r} must be of type {kind.__name__}")
-    if kind in (int, float) and value < 0:
-        raise ValueError(f"{key} = {value!r} must not be negative")
-    return value

@@ -8,7 +8,7 @@ from itertools import chain
 
 import numpy as np
 from numpy.typing import NDArray
-from tokenizers import Tokenizer
+from tokenizers import Regex, Tokenizer, normalizers
 
 Ints = NDArray[np.int64]
 Bools = NDArray[np.bool_]
@@ -17,6 +17,9 @@ Floats = NDArray[np.float32]
 MOST_KNOWN_CHARACTERS = 2_000_000
 # The tokenizer would join the words around some spaces that str.split breaks at, and refuses lone surrogates.
 UNREADABLE = re.compile(r"[^\S ]|[\ud800-\udfff]")
+# Typographic forms that must not change a result.
+PLAIN_FORMS = {"[‘’‚‛′`]": "'", "[“”„‟]": '"', "[‐‑‒–−]": "-"}
+SPACE_PIECE = "Ġ"  # how RoBERTa's pieces spell the space that starts a word
 
 
 @dataclass(frozen=True, slots=True)
@@ -33,9 +36,14 @@ class Tokeniser:
     def __init__(self, tokenizer: Tokenizer) -> None:
         self.tokenizer = tokenizer
         vocabulary = tokenizer.get_vocab()
-        self.opening, self.closing = vocabulary["[CLS]"], vocabulary["[SEP]"]
-        self.starts_word = np.ones(len(vocabulary), dtype=bool)
-        self.starts_word[[index for piece, index in vocabulary.items() if piece.startswith("##")]] = False
+        if "[CLS]" in vocabulary:
+            self.opening, self.closing = vocabulary["[CLS]"], vocabulary["[SEP]"]
+            first = [index for piece, index in vocabulary.items() if not piece.startswith("##")]
+        else:
+            self.opening, self.closing = vocabulary["<s>"], vocabulary["</s>"]
+            first = [index for piece, index in vocabulary.items() if piece.startswith(SPACE_PIECE)]
+        self.starts_word = np.zeros(len(vocabulary), dtype=bool)
+        self.starts_word[first] = True
         self.starts_word[[self.opening, self.closing]] = False
         # A user's text may spell out "[SEP]"; it stays text.
         tokenizer.encode_special_tokens = True
@@ -64,6 +72,10 @@ class Tokeniser:
             offsets = np.array(row.offsets, dtype=np.int64).reshape(-1, 2)
             first = self.starts_word[row.ids]
             yield np.stack([offsets[first, 0], offsets[np.roll(first, -1), 1]], axis=1)
+
+    def words(self, sentences: Sequence[str]) -> Iterator[list[str]]:
+        for sentence, offsets in zip(_plain(sentences), self.word_offsets(sentences), strict=True):
+            yield [sentence[start:end] for start, end in offsets.tolist()]
 
     def pad(self, ids: Ints, starts: Ints, ends: Ints) -> tuple[Ints, Bools]:
         """The rows `ids[start:end]` between their markers, and which places are not padding."""
@@ -94,6 +106,15 @@ class Tokeniser:
             if last == len(cuts) - 1:
                 return ranges
             first = min(int(np.searchsorted(cuts, start + size // 2)), last)
+
+
+def plain_tokeniser(tokenizer: Tokenizer) -> Tokeniser:
+    """Make a pretrained tokenizer read typographic forms as plain ones, and neither pad nor cut."""
+    tokenizer.no_padding()
+    tokenizer.no_truncation()
+    steps = [normalizers.NFKC(), *(normalizers.Replace(Regex(form), plain) for form, plain in PLAIN_FORMS.items())]
+    tokenizer.normalizer = normalizers.Sequence([*steps, tokenizer.normalizer] if tokenizer.normalizer else steps)
+    return Tokeniser(tokenizer)
 
 
 def _plain(texts: Sequence[str]) -> list[str]:

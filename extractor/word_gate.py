@@ -6,6 +6,7 @@ import numpy as np
 
 from causemine.extractor.scheme.crf import Array
 from causemine.extractor.tokens import Ints
+from causemine.extractor.weights import Weights, expand
 
 SPREAD = 5  # pieces that one filter sees
 
@@ -31,3 +32,7 @@ def neighbourhoods(ids: Ints) -> Ints:
     """Each piece with those around it, [rows, pieces, SPREAD]. The end markers repeat, as they do in padding."""
     around = np.arange(ids.shape[1])[:, None] + np.arange(SPREAD) - SPREAD // 2
     return ids[:, around.clip(0, ids.shape[1] - 1)]
+
+
+def load_word_gate(weights: Weights) -> WordGate:
+    return WordGate(*(expand(weights, f"word_gate.{part}").T.copy() for part in WordGate._fields))

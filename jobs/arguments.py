@@ -1,7 +1,10 @@
 """Options and value checks that several commands share."""
 
 import argparse
-from typing import TypeAlias
+from typing import TYPE_CHECKING, TypeAlias
+
+if TYPE_CHECKING:
+    from causemine.extractor import Extractor
 
 Commands: TypeAlias = "argparse._SubParsersAction[argparse.ArgumentParser]"
 
@@ -44,4 +47,13 @@ def add_model_options(parser: argparse.ArgumentParser) -> None:
     add_min_confidence(parser)
     parser.add_argument(
         "--no-gate", dest="gate", action="store_false", help="tag every sentence: slower, and finds slightly more"
+    )
+
+
+def load_extractor(arguments: argparse.Namespace) -> "Extractor":
+    """The one that `add_model_options` describes."""
+    from causemine.extractor import Extractor
+
+    return Extractor(
+        arguments.model, device=arguments.device, gate=arguments.gate, min_confidence=arguments.min_confidence
     )

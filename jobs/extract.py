@@ -4,7 +4,7 @@ import argparse
 import sys
 
 from causemine.graph.vocabulary import RELATION_WORDS
-from causemine.jobs.arguments import Commands, add_json, add_model_options
+from causemine.jobs.arguments import Commands, add_json, add_model_options, load_extractor
 from causemine.jobs.terminal import format_table, print_json
 from causemine.pipeline.errors import PipelineError
 
@@ -18,11 +18,9 @@ def add_commands(commands: Commands) -> None:
 
 
 def extract(arguments: argparse.Namespace) -> None:
-    from causemine.extractor import Extractor
     from causemine.pipeline.sentences import split_sentences
 
-    settings = {name: getattr(arguments, name) for name in ("device", "gate", "min_confidence")}
-    extractor = Extractor(arguments.model, **settings)
+    extractor = load_extractor(arguments)
     text = _read_standard_input() if arguments.text in (None, "-") else arguments.text
     spans = split_sentences(text)
     rows = [

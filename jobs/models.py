@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from causemine.extractor.errors import require_extra
-from causemine.jobs.arguments import Commands, add_device, add_json, add_model_options, seed
+from causemine.jobs.arguments import Commands, add_device, add_json, add_model_options, load_extractor, seed
 from causemine.jobs.terminal import format_table, print_json, printable
 
 if TYPE_CHECKING:
@@ -18,8 +18,13 @@ if TYPE_CHECKING:
 
 def add_commands(commands: Commands) -> None:
     parser = commands.add_parser("train", help="train a model; the same command resumes it")
-    parser.add_argument("--recipe", default="default", metavar="NAME|FILE")
+    parser.add_argument("--recipe", metavar="NAME|FILE", help="default: default, or with --from, fine-tune")
+    parser.add_argument("--from", dest="base", metavar="NAME|DIR", help="a trained model to fine-tune")
+    parser.add_argument(
+        "--set", action="append", default=[], metavar="SECTION.SETTING=VALUE", help="overrule a setting of the recipe"
+    )
     _add_data(parser)
+    _add_paths(parser, "--validation", "labelled sentences to tune on, in place of holding some of --data out")
     parser.add_argument("--out", type=Path, required=True, metavar="DIR", help="the model folder to write")
     parser.add_argument("--seed", type=seed, metavar="N", help="default: the recipe's")
     add_device(parser)
@@ -28,6 +33,7 @@ def add_commands(commands: Commands) -> None:
     parser = commands.add_parser("evaluate", help="score a model on labelled sentences")
     add_model_options(parser)
     _add_data(parser)
+    _add_paths(parser, "--seen", "the training sentences: give the figures again without those")
     parser.add_argument("--errors", action="store_true", help="list every error, by kind")
     parser.add_argument("--predictions", type=Path, metavar="FILE", help="write the claims to a new JSON Lines file")
     add_json(parser)
@@ -35,22 +41,27 @@ def add_commands(commands: Commands) -> None:
 
 
 def train(arguments: argparse.Namespace) -> None:
-    require_extra("train", "train", "torch", "torchcrf", "transformers", "onnx", "sklearn")
-    sentences = _read_data(arguments)
-    from causemine.extractor.training.train import train
+    require_extra("train", "train", "torch", "torchcrf", "transformers", "onnx", "sklearn", "tomli_w")
+    sentences, validation = (_read(paths, arguments.corpora) for paths in (arguments.data, arguments.validation))
+    from causemine.extractor import open_model
+    from causemine.extractor.recipe_files import load_recipe
+    from causemine.extractor.training.train import fine_tuning_recipe, train
 
-    train(arguments.recipe, sentences, arguments.out, seed=arguments.seed, device=arguments.device)
+    changes = arguments.set + [f"training.seed={arguments.seed}"] * (arguments.seed is not None)
+    if base := open_model(arguments.base) if arguments.base else None:
+        recipe = fine_tuning_recipe(base, arguments.recipe or "fine-tune", changes)
+    else:
+        recipe = load_recipe(arguments.recipe or "default", changes)
+    train(recipe, sentences, arguments.out, validation=validation, base=base, device=arguments.device)
     print(printable(f"Wrote {arguments.out}. Use it with --model {arguments.out}"), file=sys.stderr)
 
 
 def evaluate(arguments: argparse.Namespace) -> None:
-    from causemine.extractor import Extractor
     from causemine.extractor.evaluation.report import evaluate
     from causemine.extractor.labels import latest
 
-    sentences = latest(_read_data(arguments))
-    settings = {name: getattr(arguments, name) for name in ("device", "gate", "min_confidence")}
-    report = evaluate(Extractor(arguments.model, **settings), sentences)
+    sentences, seen = (latest(_read(paths, arguments.corpora)) for paths in (arguments.data, arguments.seen))
+    report = evaluate(load_extractor(arguments), sentences, seen)
     if arguments.predictions:
         with arguments.predictions.open("x", encoding="utf-8") as file:
             for sentence, claims in zip(sentences, report.predictions, strict=True):
@@ -60,17 +71,19 @@ def evaluate(arguments: argparse.Namespace) -> None:
 
 
 def _add_data(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument(
-        "--data", nargs="+", action="extend", required=True, metavar="PATH", help="labelled sentences: files or folders"
-    )
+    _add_paths(parser, "--data", "labelled sentences: files or folders", required=True)
     parser.add_argument("--corpora", metavar="DIR", help="the corpora that labels without their own text point into")
 
 
-def _read_data(arguments: argparse.Namespace) -> "list[LabelledSentence]":
+def _add_paths(parser: argparse.ArgumentParser, option: str, help_: str, required: bool = False) -> None:
+    parser.add_argument(option, nargs="+", action="extend", default=[], required=required, metavar="PATH", help=help_)
+
+
+def _read(paths: list[str], corpora: str | None) -> "list[LabelledSentence]":
     from causemine.extractor.labels import read_labels
 
     with warnings.catch_warnings(record=True) as left_out:
-        sentences = [sentence for path in arguments.data for sentence in read_labels(path, corpora=arguments.corpora)]
+        sentences = [sentence for path in paths for sentence in read_labels(path, corpora=corpora)]
     for warning in left_out:
         print(f"causemine: {printable(str(warning.message))}", file=sys.stderr)
     return sentences

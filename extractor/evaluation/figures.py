@@ -34,14 +34,12 @@ class Counts:
     def f1(self) -> float:
         return 2 * self.hits / max(self.labels + self.guesses, 1)
 
+    def scores(self, prefix: str = "") -> dict[str, float]:
+        precision, recall = self.hits / max(self.guesses, 1), self.hits / max(self.labels, 1)
+        return {f"{prefix}precision": precision, f"{prefix}recall": recall, f"{prefix}f1": self.f1}
+
     def figures(self) -> dict[str, float]:
-        return {
-            "labels": self.labels,
-            "precision": self.hits / max(self.guesses, 1),
-            "recall": self.hits / max(self.labels, 1),
-            "f1": self.f1,
-            "exact_f1": 2 * self.exact / max(self.labels + self.guesses, 1),
-        }
+        return {"labels": self.labels, **self.scores(), "exact_f1": 2 * self.exact / max(self.labels + self.guesses, 1)}
 
     def add(self, outcome: Outcome, *, label: bool = True, guess: bool = True) -> None:
         label, guess = label and outcome.label is not None, guess and outcome.guess is not None

@@ -1,4 +1,6 @@
-"""A BERT encoder whose layers can be run a few at a time, so that gates and exits can stand between them."""
+"""A BERT or RoBERTa encoder whose layers can be run a few at a time, so that gates and exits can stand between them."""
+
+from collections.abc import Sequence
 
 import torch
 from torch import Tensor, nn
@@ -54,8 +56,12 @@ class Bert(nn.Module):
         self.norm = nn.LayerNorm(shape.width, eps=shape.epsilon)
         self.dropout = Dropout(settings.dropout)
         self.layers = nn.ModuleList(Layer(shape, settings.dropout) for _ in range(shape.layers))
+        if settings.frozen_layers:  # the backward pass then stops above them
+            for part in (self.words, self.positions, self.norm, *self.layers[: settings.frozen_layers]):
+                part.requires_grad_(False)
 
-    def embed(self, ids: Tensor) -> Tensor:
+    def embed(self, ids: Tensor, words: Sequence[Sequence[str]] = ()) -> Tensor:
+        """Only an encoder of whole words reads `words`."""
         return self.dropout(self.norm(self.words(ids) + self.positions.weight[: ids.shape[1]]))
 
     def forward(self, states: Tensor, mask: Tensor, first: int, last: int) -> Tensor:

@@ -1,7 +1,7 @@
 """What the cascade needs from a device, and the choice of device."""
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from ctypes import CDLL
 from importlib.util import find_spec
 from sys import platform
@@ -14,6 +14,7 @@ from causemine.extractor.scheme.crf import Array, Transitions
 from causemine.extractor.tokens import Bools, Ints
 
 Result = TypeVar("Result")
+Words = Sequence[Sequence[str]]  # of each row; empty unless the encoder reads whole words
 
 
 class Backend(Protocol):
@@ -35,10 +36,10 @@ class Backend(Protocol):
 
     def new_states(self, pieces: int) -> Array: ...
 
-    def encode(self, first: int, last: int, inputs: Array, mask: Bools) -> tuple[Array, Array | None]:
+    def encode(self, first: int, last: int, inputs: Array, mask: Bools, words: Words) -> tuple[Array, Array | None]:
         """From ids at depth 0, or else from states, to the states at depth `last` and the logits of its gate."""
 
-    def tag_scores(self, states: Array, mask: Array) -> tuple[Array, Array]: ...
+    def run_exit(self, states: Array, mask: Array) -> tuple[Array, Array]: ...
 
     def pair_scores(self, states: Array, mask: Array, pairs: Array) -> Array: ...
 

@@ -10,10 +10,17 @@ from causemine.extractor.claim import RELATIONS, SIDES, STATUSES, Claim, Span
 from causemine.extractor.evaluation.matching import ARTICLES
 from causemine.extractor.model import Model
 from causemine.extractor.runtime.cascade import ScoredPairs
-from causemine.extractor.runtime.confidence import Readings
+from causemine.extractor.runtime.confidence import Readings, read_pairs
 from causemine.extractor.runtime.prepare import Prepared
 from causemine.extractor.scheme.triplets import tag2triplet
 from causemine.extractor.tokens import Bools, Tokeniser
+
+
+def find_claims(model: Model, tokeniser: Tokeniser, prepared: Prepared, pairs: ScoredPairs | None) -> list[list[Claim]]:
+    found: list[list[Claim]] = [[] for _ in prepared.sentences]
+    for number, _, claim in make_claims(model, tokeniser, prepared, pairs, read_pairs(pairs)) if pairs else ():
+        found[number].append(claim)
+    return found
 
 
 def make_claims(

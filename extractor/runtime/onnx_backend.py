@@ -9,7 +9,7 @@ import numpy as np
 import onnxruntime
 
 from causemine.extractor.model import Model, damaged
-from causemine.extractor.runtime.backend import Result
+from causemine.extractor.runtime.backend import Result, Words
 from causemine.extractor.tokens import Bools, Floats, Ints, batches_by_budget
 from causemine.extractor.weights import Weights, expand, transitions
 
@@ -54,12 +54,14 @@ class OnnxBackend:
     def new_states(self, pieces: int) -> Floats:
         return np.empty((pieces, self._width), dtype=np.float32)
 
-    def encode(self, first: int, last: int, inputs: np.ndarray, mask: Bools) -> tuple[Floats, Floats | None]:
+    def encode(
+        self, first: int, last: int, inputs: np.ndarray, mask: Bools, words: Words
+    ) -> tuple[Floats, Floats | None]:
         gated = last in self._gates
         outputs = self._sessions[f"encoder-{last}"].run(None, {"inputs": inputs} | ({"mask": mask} if gated else {}))
         return outputs[0], outputs[1] if gated else None
 
-    def tag_scores(self, states: Floats, mask: Bools) -> tuple[Floats, Floats]:
+    def run_exit(self, states: Floats, mask: Bools) -> tuple[Floats, Floats]:
         session = self._sessions[f"tags-{self._depth}"]
         feed = {"states": states, "mask": mask}  # an exit with no context layers never reads the mask
         states, emissions = session.run(None, {given.name: feed[given.name] for given in session.get_inputs()})

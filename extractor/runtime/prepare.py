@@ -10,8 +10,8 @@ from tokenizers import Tokenizer
 
 from causemine.extractor.model import TOKENIZER, Model, damaged, open_model
 from causemine.extractor.tokens import Floats, Ints, Tokeniser, batches_by_budget
-from causemine.extractor.weights import Weights, expand, load_weights
-from causemine.extractor.word_gate import WordGate, neighbourhoods
+from causemine.extractor.weights import Weights, load_weights
+from causemine.extractor.word_gate import load_word_gate, neighbourhoods
 
 GATE_BATCH_TOKENS = 2048
 AFTER_THE_MARK = "!)]\"'”’ \t\r\n\xa0"
@@ -28,17 +28,27 @@ class Prepared:
     gate_logits: Floats
 
 
+def load_tokeniser(model: Model) -> Tokeniser:
+    try:
+        return Tokeniser(Tokenizer.from_file(str(model.folder / TOKENIZER)))
+    except Exception as error:  # tokenizers raises nothing narrower
+        raise damaged(model.folder / TOKENIZER, error) from None
+
+
 class Preparer:
-    def __init__(self, model: str | Path | Model = "default", *, gate: bool = True, weights: Weights | None = None):
+    def __init__(
+        self,
+        model: str | Path | Model = "default",
+        *,
+        gate: bool = True,
+        weights: Weights | None = None,
+        tokeniser: Tokeniser | None = None,
+    ) -> None:
         self.model = open_model(model)
-        try:
-            self.tokeniser = Tokeniser(Tokenizer.from_file(str(self.model.folder / TOKENIZER)))
-        except Exception as error:  # tokenizers raises nothing narrower
-            raise damaged(self.model.folder / TOKENIZER, error) from None
+        self.tokeniser = tokeniser or load_tokeniser(self.model)
         self._threshold = self.model.tuning.gates.get("0") if gate else None
         if self._threshold is not None:
-            weights = weights or load_weights(self.model.folder)
-            self._gate = WordGate(*(expand(weights, f"word_gate.{part}").T.copy() for part in WordGate._fields))
+            self._gate = load_word_gate(weights or load_weights(self.model.folder))
             self._pools = ThreadpoolController()
 
     def prepare(self, sentences: Sequence[str]) -> Prepared:

@@ -1,4 +1,4 @@
-"""CUDA: the torch modules in half precision. On torch's CPU device the same code runs in single precision."""
+"""The torch modules: on CUDA in half precision, and on a CPU, for a model with no int8 path, in single precision."""
 
 from collections.abc import Callable, Iterator
 from typing import Any
@@ -9,11 +9,11 @@ from torch import Tensor
 
 from causemine.extractor.errors import ExtractorError
 from causemine.extractor.model import Model
-from causemine.extractor.network.tagger import Tagger
-from causemine.extractor.runtime.backend import Result
+from causemine.extractor.network.tagger import Tagger, load_tagger
+from causemine.extractor.runtime.backend import Result, Words
 from causemine.extractor.scheme.crf import Transitions
 from causemine.extractor.tokens import Bools, Ints, batches_by_budget
-from causemine.extractor.weights import Weights, expand, transitions
+from causemine.extractor.weights import Weights, transitions
 
 BATCHES_IN_CHUNK = 8
 FEWEST_TOKENS = 256
@@ -24,17 +24,17 @@ class TorchBackend:
 
     def __init__(self, tagger: Tagger, moves: Transitions, depth: int, device: str) -> None:
         self.device = torch.device(device)
-        on_gpu = self.device.type == "cuda"
-        self.batch_tokens = 131_072 if on_gpu else 2048
-        self._type = torch.float16 if on_gpu else torch.float32
-        self._tagger = tagger.to(self.device, self._type).eval()
+        self.batch_tokens = 131_072 if self.device.type == "cuda" else 2048
+        self._tagger = tagger.to(self.device).eval()
+        self._type = next(tagger.parameters()).dtype
         self._exit = tagger.exits[str(depth)]
         self.moves = Transitions(*map(self.put, moves))
 
     @classmethod
-    def load(cls, model: Model, weights: Weights, device: str) -> "TorchBackend":
-        tagger = Tagger(model.recipe, model.shape)
-        tagger.load_state_dict({name: torch.tensor(expand(weights, name)) for name in tagger.state_dict()})
+    def load(cls, model: Model, weights: Weights, device: str, threads: int | None = None) -> "TorchBackend":
+        if threads and device == "cpu":
+            torch.set_num_threads(threads)
+        tagger = load_tagger(model, weights).to(torch.float32 if device == "cpu" else torch.float16)
         return cls(tagger, transitions(weights), model.tuning.depth, device)
 
     def each_chunk(self, lengths: Ints, work: Callable[[Ints], Result]) -> list[Result]:
@@ -63,14 +63,14 @@ class TorchBackend:
         return values.cpu().numpy()
 
     def new_states(self, pieces: int) -> Tensor:
-        return torch.empty((pieces, self._tagger.encoder.words.embedding_dim), dtype=self._type, device=self.device)
+        return torch.empty((pieces, self._tagger.width), dtype=self._type, device=self.device)
 
-    def encode(self, first: int, last: int, inputs: Tensor, mask: Bools) -> tuple[Tensor, Tensor | None]:
+    def encode(self, first: int, last: int, inputs: Tensor, mask: Bools, words: Words) -> tuple[Tensor, Tensor | None]:
         encoder, gates, visible = self._tagger.encoder, self._tagger.gates, self.put(mask)
-        states = encoder(inputs if first else encoder.embed(inputs), visible, first, last)
+        states = encoder(inputs if first else encoder.embed(inputs, words), visible, first, last)
         return states, gates[str(last)](states, visible) if str(last) in gates else None
 
-    def tag_scores(self, states: Tensor, mask: Tensor) -> tuple[Tensor, Tensor]:
+    def run_exit(self, states: Tensor, mask: Tensor) -> tuple[Tensor, Tensor]:
         return self._exit(states, mask)
 
     def pair_scores(self, states: Tensor, mask: Tensor, pairs: Tensor) -> Tensor:

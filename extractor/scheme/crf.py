@@ -5,11 +5,6 @@
 
 from typing import Any, NamedTuple
 
-import numpy as np
-
-from causemine.extractor.scheme.tags import allowed_moves
-from causemine.extractor.tokens import Floats
-
 Array = Any
 FORBIDDEN = -1e4
 
@@ -20,18 +15,12 @@ class Transitions(NamedTuple):
     end: Array
 
 
-def constrain(start: Floats, between: Floats, end: Floats) -> Transitions:
-    opens, follows = allowed_moves()
-    forbidden = np.float32(FORBIDDEN)
-    return Transitions(np.where(opens, start, forbidden), np.where(follows, between, forbidden), end)
-
-
 def viterbi(xp: Any, emissions: Array, mask: Array, moves: Transitions) -> Array:
     """The best tags [rows, words] for emissions [rows, words, tags]; O where padded."""
     scores = [emissions[:, 0] + moves.start]
     for word in range(1, emissions.shape[1]):
         scores.append(xp.amax(scores[-1][:, :, None] + moves.between, axis=1) + emissions[:, word])
-    # Keeping every step's scores lets the way back recompute one column of pointers, not store all seven.
+    # Keeping every step's scores lets the way back recompute one column of pointers, not store them all.
     tag = xp.argmax(scores[-1] + moves.end, axis=1)
     path = [tag]
     for word in range(emissions.shape[1] - 2, -1, -1):
@@ -50,7 +39,8 @@ def posteriors(xp: Any, emissions: Array, mask: Array, moves: Transitions) -> tu
     between, end = xp.exp(moves.between), xp.exp(moves.end)
     ahead = [local[:, -1] * end]  # the weight of all ways to finish from each tag, rescaled at every word
     for word in range(emissions.shape[1] - 2, -1, -1):
-        onward = ahead[-1] / xp.sum(ahead[-1], axis=1, keepdims=True) @ between.T
+        # The floor keeps a tag from which every way on is most unlikely from dividing 0 by 0.
+        onward = (ahead[-1] / xp.sum(ahead[-1], axis=1, keepdims=True) + 1e-20) @ between.T
         ahead.append(local[:, word] * xp.where(mask[:, word + 1, None], onward, end))
     backward = xp.stack(ahead[::-1], axis=1)
 

@@ -6,7 +6,7 @@ from enum import IntEnum
 import numpy as np
 
 from causemine.extractor.claim import Span
-from causemine.extractor.tokens import Bools, Ints
+from causemine.extractor.tokens import Ints
 
 TAGS = ("O", "B-C", "I-C", "B-E", "I-E", "B-Emb", "I-Emb")
 
@@ -17,14 +17,6 @@ class Role(IntEnum):
     CAUSE = 1
     EFFECT = 2
     EMBEDDED = 3
-
-
-def allowed_moves() -> tuple[Bools, Bools]:
-    """The tags that may open a sentence, and those that may follow each tag: an I only continues its own role."""
-    tags = np.arange(len(TAGS))
-    opens = (tags == 0) | (tags % 2 == 1)
-    roles = (tags + 1) // 2
-    return opens, opens[None, :] | (roles[:, None] == roles[None, :])
 
 
 def roles_of(pairs: Iterable[tuple[Span, Span]]) -> dict[Span, Role]:

@@ -1,12 +1,13 @@
 """Labelled sentences as the network sees them: windows of pieces, with tags and claims counted in words."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
 from causemine.extractor.claim import RELATIONS, SIDES, STATUSES, LabelledSentence, Span
 from causemine.extractor.evaluation.matching import counts_as_word
+from causemine.extractor.recipe import Recipe
 from causemine.extractor.scheme.tags import roles_of, spans_to_tags
 from causemine.extractor.tokens import Batch, Ints, Tokeniser, batches_by_budget
 
@@ -19,6 +20,7 @@ class Example:
     tags: Ints
     claims: Ints  # [claims, 8]: cause start and end, effect start and end, relation, status, two vague sides
     counted: Ints  # before each word, how many words count in matching spans
+    words: Sequence[str]  # empty unless the encoder reads whole words
 
     @property
     def has_claim(self) -> bool:
@@ -31,9 +33,15 @@ def word_span(offsets: Ints, span: Span) -> Span:
     return Span(int(first), int(last))
 
 
-def make_examples(sentences: Sequence[LabelledSentence], tokeniser: Tokeniser, window: int) -> Iterator[Example]:
+def examples_by_sentence(
+    sentences: Sequence[LabelledSentence], tokeniser: Tokeniser, recipe: Recipe
+) -> dict[LabelledSentence, list[Example]]:
+    """One for each of a sentence's windows."""
+    examples: dict[LabelledSentence, list[Example]] = {sentence: [] for sentence in sentences}
+    sentences = list(examples)
     texts = [sentence.text for sentence in sentences]
     all_ids, bounds = tokeniser.pieces(texts)
+    words = list(tokeniser.words(texts)) if recipe.words.vectors else [[]] * len(texts)
     for index, (sentence, offsets) in enumerate(zip(sentences, tokeniser.word_offsets(texts), strict=True)):
         ids = all_ids[bounds[index] : bounds[index + 1]]
         if not len(ids):
@@ -52,22 +60,26 @@ def make_examples(sentences: Sequence[LabelledSentence], tokeniser: Tokeniser, w
         claims = np.array(rows, dtype=np.int64).reshape(-1, 8)
         claims = claims[(claims[:, 0] < claims[:, 1]) & (claims[:, 2] < claims[:, 3])]
         words_before = np.cumsum([0, *tokeniser.starts_word[ids]])
-        for start, end in tokeniser.windows(ids, window - 2):
+        for start, end in tokeniser.windows(ids, recipe.encoder.window - 2):
             first, last = words_before[start], words_before[end]
             inside = claims[((claims[:, :4] >= first) & (claims[:, :4] <= last)).all(axis=1)]
             inside[:, :4] -= first
             roles = roles_of((Span(*row[:2]), Span(*row[2:4])) for row in inside.tolist())
-            yield Example(ids[start:end], spans_to_tags(roles, last - first), inside, counted[first : last + 1])
+            tags = spans_to_tags(roles, last - first)
+            example = Example(ids[start:end], tags, inside, counted[first : last + 1], words[index][first:last])
+            examples[sentence].append(example)
+    return examples
 
 
-def plan_epoch(examples: Sequence[Example], budget: int, random: np.random.Generator) -> list[Ints]:
-    """Shuffled batches of indices. Rows of like length go together, so that little is padding."""
+def plan_epoch(examples: Sequence[Example], budget: int, random: np.random.Generator, rows: int = 0) -> list[Ints]:
+    """Shuffled batches of indices, of `rows` rows or else `budget` pieces. Like lengths go together, to pad less."""
     lengths = np.array([len(example.ids) + 2 for example in examples])
     order, batches = random.permutation(len(examples)), []
     for start in range(0, len(order), SORTED_TOGETHER):
         group = order[start : start + SORTED_TOGETHER]
         group = group[np.argsort(lengths[group], kind="stable")]
-        batches += [group[batch] for batch in batches_by_budget(lengths[group], budget)]
+        cuts = batches_by_budget(np.ones_like(group), rows) if rows else batches_by_budget(lengths[group], budget)
+        batches += [group[batch] for batch in cuts]
     return [batches[index] for index in random.permutation(len(batches))]
 
 

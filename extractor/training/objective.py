@@ -1,4 +1,4 @@
-"""The training loss: the CRF's likelihood, the pair classifier's and the gates', at every exit."""
+"""The training loss: the tags' likelihood, the pair classifier's and the gates', at every exit."""
 
 from collections.abc import Sequence
 
@@ -9,63 +9,81 @@ from torch.nn import functional
 from torchcrf import CRF
 
 from causemine.extractor.evaluation.matching import ENOUGH_OVERLAP
+from causemine.extractor.network.precision import mixed_precision
+from causemine.extractor.network.spans import SpanExit
 from causemine.extractor.network.tagger import Tagger
-from causemine.extractor.recipe import Training
-from causemine.extractor.scheme.crf import Transitions, constrain, viterbi
-from causemine.extractor.scheme.tags import TAGS, allowed_moves, candidate_pairs, tags_to_spans
+from causemine.extractor.recipe import Recipe
+from causemine.extractor.scheme.crf import Transitions, viterbi
+from causemine.extractor.scheme.schemes import SCHEMES
+from causemine.extractor.scheme.tags import candidate_pairs, tags_to_spans
 from causemine.extractor.tokens import Batch, Ints
 from causemine.extractor.training.examples import Example
+from causemine.extractor.training.span_loss import span_loss
 
 MOST_GUESSES = 24  # pairs of a row; an untrained tagger proposes hundreds
 SENTENCES_PER_TOKEN = 1 / 40  # scales a batch's loss so that every sentence weighs the same
 
 
 class Objective(nn.Module):
-    def __init__(self, tagger: Tagger, settings: Training) -> None:
+    def __init__(self, tagger: Tagger, recipe: Recipe, moves: Transitions | None = None) -> None:
+        """`moves` are the CRF's scores to start from."""
         super().__init__()
-        self.tagger, self.settings = tagger, settings
-        self.crf = CRF(len(TAGS), batch_first=True)
-        opens, follows = map(torch.from_numpy, allowed_moves())
+        self.tagger, self.settings, self.scheme = tagger, recipe.training, SCHEMES[recipe.heads.scheme]
+        self.crf = CRF(len(self.scheme), batch_first=True) if recipe.heads.output == "crf" else None
         with torch.no_grad():
-            self.crf.start_transitions[~opens] = -10
-            self.crf.transitions[~follows] = -10
+            for score, start in zip(self._scores(), moves or self.transitions(), strict=False):
+                score.copy_(torch.tensor(start))
+
+    @property
+    def device(self) -> torch.device:
+        return next(self.parameters()).device
 
     def transitions(self) -> Transitions:
-        scores = (self.crf.start_transitions, self.crf.transitions, self.crf.end_transitions)
-        return constrain(*(score.detach().cpu().numpy() for score in scores))
+        return self.scheme.constrain(*(score.detach().cpu().numpy() for score in self._scores()))
+
+    def _scores(self) -> tuple[Tensor, ...]:
+        return (self.crf.start_transitions, self.crf.transitions, self.crf.end_transitions) if self.crf else ()
 
     def forward(self, examples: Sequence[Example], batch: Batch, tags: Ints) -> Tensor:
-        device, tagger = self.crf.transitions.device, self.tagger
-        arrays = (batch.ids, batch.piece_mask, batch.words, batch.word_mask, tags, [e.has_claim for e in examples])
-        ids, piece_mask, words, word_mask, true_tags, has_claim = (torch.as_tensor(a, device=device) for a in arrays)
-        states, loss = tagger.encoder.embed(ids), torch.zeros((), device=device)
+        device, tagger, settings = self.device, self.tagger, self.settings
+        arrays = (batch.ids, batch.piece_mask, batch.words, batch.word_mask, [e.has_claim for e in examples])
+        ids, piece_mask, words, word_mask, has_claim = (torch.as_tensor(array, device=device) for array in arrays)
+        states, loss = tagger.encoder.embed(ids, [e.words for e in examples]), torch.zeros((), device=device)
         for first, depth in zip([0, *tagger.depths], tagger.depths, strict=False):
-            with torch.autocast(device.type, torch.bfloat16, enabled=_has_bfloat16(device)):
+            with mixed_precision(device):
                 states = tagger.encoder(states, piece_mask, first, depth)
             if str(depth) in tagger.gates:
-                loss = loss + self.settings.gate_weight * _binary(
-                    tagger.gates[str(depth)](states, piece_mask), has_claim
-                )
+                loss = loss + settings.gate_weight * _binary(tagger.gates[str(depth)](states, piece_mask), has_claim)
             if str(depth) not in tagger.exits:
                 continue
-            exit_ = tagger.exits[str(depth)]
-            word_states, emissions = exit_(states[torch.arange(len(words), device=device)[:, None], words], word_mask)
-            exit_loss = -self.crf(emissions, true_tags, word_mask, reduction="sum")
-            if isinstance(exit_.pairs, nn.Module):
-                guessed = viterbi(np, emissions.detach().cpu().numpy(), batch.word_mask, self.transitions())
-                pairs, targets = (torch.as_tensor(array, device=device) for array in _pairs(examples, tags, guessed))
-                if len(pairs):
-                    logits = exit_.pairs(word_states, word_mask, pairs).float()
-                    exit_loss = exit_loss + self.settings.pair_weight * _pair_loss(logits, targets)
-            loss = loss + exit_loss * (1 if depth == tagger.depths[-1] else self.settings.early_exit_weight)
-        return loss / (self.settings.batch_tokens * SENTENCES_PER_TOKEN)
+            exit_, word_states = (
+                tagger.exits[str(depth)],
+                states[torch.arange(len(words), device=device)[:, None], words],
+            )
+            if isinstance(exit_, SpanExit):
+                word_states = torch.cat([states[:, :1], word_states], dim=1)
+                exit_loss = span_loss(exit_, word_states, word_mask, examples, settings.negative_spans)
+            else:
+                exit_loss = self._tag_loss(exit_, word_states, word_mask, examples, batch, tags)
+            loss = loss + exit_loss * (1 if depth == tagger.depths[-1] else settings.early_exit_weight)
+        return loss / (settings.batch_sentences or settings.batch_tokens * SENTENCES_PER_TOKEN)
 
-
-def _has_bfloat16(device: torch.device) -> bool:
-    """Emulated bfloat16 is slower than float32."""
-    if device.type == "cuda":
-        return torch.cuda.is_bf16_supported(including_emulation=False)
-    return torch.cpu._is_avx512_bf16_supported()
+    def _tag_loss(
+        self, exit_: nn.Module, states: Tensor, mask: Tensor, examples: Sequence[Example], batch: Batch, tags: Ints
+    ) -> Tensor:
+        states, emissions = exit_(states, mask)
+        truth = torch.as_tensor(self.scheme.encode(tags, batch.word_mask), device=self.device)
+        if self.crf:
+            loss = -self.crf(emissions, truth, mask, reduction="sum")
+        else:
+            loss = functional.cross_entropy(emissions[mask], truth[mask], reduction="sum")
+        if isinstance(exit_.pairs, nn.Module):
+            guessed = viterbi(np, emissions.detach().cpu().numpy(), batch.word_mask, self.transitions())
+            found = _pairs(examples, tags, self.scheme.plain[guessed])
+            pairs, targets = (torch.as_tensor(array, device=self.device) for array in found)
+            if len(pairs):
+                loss = loss + self.settings.pair_weight * _pair_loss(exit_.pairs(states, mask, pairs).float(), targets)
+        return loss
 
 
 def _binary(logits: Tensor, truth: Tensor) -> Tensor:

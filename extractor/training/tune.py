@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
+from scipy.optimize import minimize
 from sklearn.linear_model import LogisticRegression
 
 from causemine.extractor.claim import Claim, LabelledSentence
@@ -16,10 +17,15 @@ from causemine.extractor.runtime.confidence import read_pairs
 
 FEWEST_OF_EACH = 30  # right and wrong claims; with fewer, the fit would be noise
 OPEN = -1e9
+LIKELY_CHANGE = np.array([0.3, 1.0])  # of a fine-tuned model's slope and shift: a normal prior's deviations
 
 
 def tune(model: Model, held_out: Sequence[LabelledSentence], gate_recall: Sequence[float], precision: float) -> Tuning:
-    """`gate_recall` is, for each gate from the bottom up, the share of right claims reaching it that it must pass."""
+    """`gate_recall` is, for each gate from the bottom up, the share of right claims reaching it that it must pass.
+
+    Where the model comes with the tuning of the one that it was fine-tuned from, a few sentences are enough: its
+    confidence is rescaled, and its gates can open but never close.
+    """
     untuned, recipe = model.tuning, model.recipe
     depths = [0] * recipe.decoding.word_gate + [
         depth for depth in sorted(recipe.encoder.gates) if depth < untuned.depth
@@ -43,20 +49,36 @@ def tune(model: Model, held_out: Sequence[LabelledSentence], gate_recall: Sequen
         indices += guesses
         is_right += [place in hits for place in range(len(guesses))]
     right = np.array(is_right)
-    if min(right.sum(), len(right) - right.sum()) < FEWEST_OF_EACH:
+    features = {name: values[indices] for name, values in readings.features.items()}
+    if untuned.calibration and len(right):
+        calibration = _rescale(untuned.calibration, features, right)
+    elif min(right.sum(), len(right) - right.sum()) >= FEWEST_OF_EACH:
+        fitted = LogisticRegression(C=3, fit_intercept=False, max_iter=1000)
+        weights = fitted.fit(np.column_stack(list(features.values())), right).coef_[0]
+        calibration = dict(zip(features, weights.round(4).tolist(), strict=True))
+    else:
         return untuned
-
-    features = np.column_stack([values[indices] for values in readings.features.values()])
-    weights = LogisticRegression(C=3, fit_intercept=False, max_iter=1000).fit(features, right).coef_[0]
-    calibration = dict(zip(readings.features, weights.round(4).tolist(), strict=True))
     confidence = readings.confidence(calibration)[indices]
     threshold = _threshold(confidence, precision)
     gates, reaching = {}, pairs.gate_logits[indices][right & (confidence >= threshold)]
     for depth, recall in zip(depths, gate_recall, strict=False):
         place = [0, *sorted(recipe.encoder.gates)].index(depth)
-        gates[str(depth)] = least = round(float(np.quantile(reaching[:, place], 1 - recall)), 3)
+        least = round(float(np.quantile(reaching[:, place], 1 - recall)), 3) if len(reaching) else OPEN
+        gates[str(depth)] = least = min(least, untuned.gates.get(str(depth), least))
         reaching = reaching[reaching[:, place] >= least - 1e-3]
     return Tuning(untuned.depth, gates, calibration, threshold)
+
+
+def _rescale(calibration: dict[str, float], features: dict[str, np.ndarray], right: np.ndarray) -> dict[str, float]:
+    """Fit a slope and a shift of the old logit, each drawn towards no change."""
+    logits = np.sum([weight * features[name] for name, weight in calibration.items()], axis=0)
+
+    def cost(change: np.ndarray) -> float:
+        new = (1 + change[0]) * logits + change[1]
+        return float(np.logaddexp(0, np.where(right, -new, new)).sum() + ((change / LIKELY_CHANGE) ** 2).sum() / 2)
+
+    slope, shift = minimize(cost, np.zeros(2)).x.tolist()
+    return {name: round((1 + slope) * weight + shift * (name == "bias"), 4) for name, weight in calibration.items()}
 
 
 def _threshold(confidence: np.ndarray, precision: float) -> float:

@@ -7,6 +7,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory, gettempdir
 from typing import TYPE_CHECKING
 
+from causemine.extractor.cores import usable_cores
 from causemine.pipeline.runners.pool import Pool
 from causemine.pipeline.runners.waiting import cause_of, in_background, silenced, stopped, wait_for_any
 from causemine.pipeline.tagging.taggers import ModelChoice
@@ -87,13 +88,3 @@ class LocalRunner:
         if self._pool:
             self._pool.close()
         self._scratch.cleanup()  # without its board, a sweep in the driver's own thread ends too
-
-
-def usable_cores() -> int:
-    """Also within a container's CPU quota, which the count of cores does not show."""
-    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-    try:
-        quota, period = map(int, Path("/sys/fs/cgroup/cpu.max").read_text(encoding="ascii").split())
-    except (OSError, ValueError):  # no such file, or "max"
-        return cores
-    return min(cores, -(-quota // period))

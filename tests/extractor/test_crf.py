@@ -5,13 +5,14 @@ import pytest
 import torch
 from torchcrf import CRF
 
-from causemine.extractor.scheme.crf import Transitions, constrain, posteriors, viterbi
+from causemine.extractor.scheme.crf import Transitions, posteriors, viterbi
+from causemine.extractor.scheme.schemes import SCHEMES
 from causemine.extractor.scheme.tags import TAGS
 
 
 def random_case(seed, words):
     random = np.random.default_rng(seed)
-    moves = constrain(*(random.normal(size=shape).astype("f") for shape in (7, (7, 7), 7)))
+    moves = SCHEMES["causality"].constrain(*(random.normal(size=shape).astype("f") for shape in (7, (7, 7), 7)))
     emissions = 3 * random.normal(size=(5, words, 7)).astype("f")
     return emissions, np.arange(words) < random.integers(1, words + 1, size=(5, 1)), moves
 

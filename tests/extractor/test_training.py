@@ -1,15 +1,13 @@
 import json
 import shutil
-from itertools import permutations
 
 import pytest
-import torch
-import transformers
 
 from causemine.extractor import Extractor, ExtractorError
-from causemine.extractor.claim import Claim, LabelledSentence, Span
+from causemine.extractor.claim import LabelledSentence
 from causemine.extractor.evaluation.figures import count_matches
-from causemine.extractor.recipe import Training, load_recipe
+from causemine.extractor.recipe import Training
+from causemine.extractor.recipe_files import load_recipe
 from causemine.extractor.runtime.torch_backend import TorchBackend
 from causemine.extractor.training import loop
 from causemine.extractor.training.split import for_epoch, hold_out
@@ -17,58 +15,19 @@ from causemine.extractor.training.train import train
 from causemine.extractor.weights import load_weights
 from causemine.jobs.cli import main
 
-THINGS = ["rain", "heat", "crop loss", "fire", "smoke", "poor sleep"]
-FRAMES = {
-    "{c} causes {e}.": "causes",
-    "{e} comes from {c}.": "causes",
-    "{c} limits {e}.": "reduces",
-    "{c} and {e}.": "",
-}
 WITH_PAIRS = "gates = [1]\nearly_exit = 1\n[heads]\npair_size = 32\n[decoding]\nall_pairs = true\nword_gate = true"
 AS_IN_THE_PAPER = "[heads]\nlstm_size = 16\nattention_heads = 3"
 
 
-def corpus(relations=("causes", "reduces", "")):
-    sentences = []
-    for cause, effect in permutations(THINGS, 2):
-        for frame, relation in FRAMES.items():
-            text = frame.format(c=cause, e=effect)
-            spans = (Span(text.index(thing), text.index(thing) + len(thing)) for thing in (cause, effect))
-            if relation in relations:
-                sentences.append(
-                    LabelledSentence(text, "tiny", text, (Claim(text, *spans, relation),) * bool(relation))
-                )
-    return sentences
-
-
-@pytest.fixture(scope="module")
-def recipe(tmp_path_factory):
+@pytest.fixture
+def recipe(tiny_encoder, tmp_path_factory):
     """Writes recipes over a tiny untrained BERT."""
-    folder = tmp_path_factory.mktemp("encoder")
-    words = [
-        "[PAD]",
-        "[UNK]",
-        "[CLS]",
-        "[SEP]",
-        "[MASK]",
-        ".",
-        "##s",
-        "cause",
-        "limit",
-        "come",
-        "from",
-        "and",
-        *" ".join(THINGS).split(),
-    ]
-    transformers.BertTokenizer({word: index for index, word in enumerate(words)}).save_pretrained(folder)
-    torch.manual_seed(0)
-    sizes = {"hidden_size": 32, "intermediate_size": 64, "num_attention_heads": 2, "num_hidden_layers": 2}
-    transformers.BertModel(transformers.BertConfig(vocab_size=len(words), **sizes)).save_pretrained(folder)
 
     def write(parts, epochs=20):
         training = f"epochs = {epochs}\nbatch_tokens = 100\nencoder_rate = 4e-3\nhead_rate = 5e-3\nheld_out = 8"
-        (folder / "recipe.toml").write_text(f"[training]\n{training}\n[encoder]\nname = '{folder}'\n{parts}")
-        return folder / "recipe.toml"
+        path = tmp_path_factory.mktemp("recipe") / "recipe.toml"
+        path.write_text(f"[training]\n{training}\n[encoder]\nname = '{tiny_encoder}'\n{parts}")
+        return path
 
     return write
 
@@ -76,9 +35,9 @@ def recipe(tmp_path_factory):
 @pytest.mark.parametrize(
     ("parts", "relations"), [(WITH_PAIRS, ("causes", "reduces", "")), (AS_IN_THE_PAPER, ("causes", ""))]
 )
-def test_a_recipe_learns_and_its_folder_runs_on_both_backends(recipe, tmp_path, parts, relations):
-    sentences = corpus(relations)
-    model = train(recipe(parts, epochs=40), sentences, tmp_path / "model", device="cpu")
+def test_a_recipe_learns_and_its_folder_runs_on_both_backends(recipe, tiny_corpus, tmp_path, parts, relations):
+    sentences = tiny_corpus(relations)
+    model = train(load_recipe(recipe(parts, epochs=40)), sentences, tmp_path / "model", device="cpu")
     assert not list(model.folder.glob("checkpoint*"))
     assert "unquantised" in (model.folder / "README.md").read_text()
     for backend in (None, TorchBackend.load(model, load_weights(model.folder), "cpu")):
@@ -86,9 +45,9 @@ def test_a_recipe_learns_and_its_folder_runs_on_both_backends(recipe, tmp_path, 
         assert count_matches(sentences, predictions).f1 > 0.95
 
 
-def test_an_interrupted_training_ends_with_the_same_weights(recipe, tmp_path, monkeypatch):
+def test_an_interrupted_training_ends_with_the_same_weights(recipe, tiny_corpus, tmp_path, monkeypatch):
     path, collate, steps = recipe(WITH_PAIRS, epochs=3), loop.collate, iter(range(14))
-    train(path, corpus(), tmp_path / "whole", device="cpu")
+    train(load_recipe(path), tiny_corpus(), tmp_path / "whole", device="cpu")
 
     def collate_until_interrupted(*arguments):
         if next(steps, None) is None:
@@ -98,17 +57,17 @@ def test_an_interrupted_training_ends_with_the_same_weights(recipe, tmp_path, mo
     with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
         patch.setattr(loop, "CHECKPOINT_SECONDS", 0)
         patch.setattr(loop, "collate", collate_until_interrupted)
-        train(path, corpus(), tmp_path / "resumed", device="cpu")
+        train(load_recipe(path), tiny_corpus(), tmp_path / "resumed", device="cpu")
     shutil.copytree(tmp_path / "resumed", tmp_path / "reseeded")
     with pytest.raises(ExtractorError, match="another recipe or other data"):
-        train(path, corpus(), tmp_path / "reseeded", seed=1, device="cpu")
-    train(path, corpus(), tmp_path / "resumed", device="cpu")
+        train(load_recipe(path, ["training.seed=1"]), tiny_corpus(), tmp_path / "reseeded", device="cpu")
+    train(load_recipe(path), tiny_corpus(), tmp_path / "resumed", device="cpu")
     whole, resumed = ((tmp_path / name / "weights.safetensors").read_bytes() for name in ("whole", "resumed"))
     assert whole == resumed
 
 
-def test_the_command_trains_once_and_overwrites_nothing(recipe, tmp_path, capsys):
-    records = [{"text": s.text, "claims": [claim.to_label() for claim in s.claims]} for s in corpus()]
+def test_the_command_trains_once_and_overwrites_nothing(recipe, tiny_corpus, tmp_path, capsys):
+    records = [{"text": s.text, "claims": [claim.to_label() for claim in s.claims]} for s in tiny_corpus()]
     (tmp_path / "data.jsonl").write_text("\n".join(map(json.dumps, records)))
     command = ["train", "--recipe", str(recipe(WITH_PAIRS, epochs=1)), "--data", str(tmp_path / "data.jsonl"), "--out"]
     assert main([*command, str(tmp_path)]) == 1
@@ -133,7 +92,7 @@ def test_held_out_sentences_are_uniform_and_never_trained_on():
     [
         ("[encoder]\nname = 'x'\nlayers = 2", "unknown setting 'layers'"),
         ("[encoder]\nname = 3", "name = 3 must be of type str"),
-        ("[heads]\npair_size = 8", "incomplete"),
+        ("[heads]\npair_size = 8", "exactly one of"),
         ("[encoder]\nname = 'x'\n[training]\nepochs = 0", "epochs"),
         ("[encoder", "recipe"),
     ],
@@ -144,9 +103,9 @@ def test_a_wrong_recipe_is_explained(tmp_path, text, message):
         load_recipe(tmp_path / "recipe.toml")
 
 
-def test_a_diverged_training_writes_no_model(recipe, tmp_path):
+def test_a_diverged_training_writes_no_model(recipe, tiny_corpus, tmp_path):
     path = recipe(WITH_PAIRS)
     path.write_text(path.read_text().replace("encoder_rate = 4e-3", "encoder_rate = 1e30"))
     with pytest.raises(ExtractorError, match="diverged"):
-        train(path, corpus(), tmp_path / "model", device="cpu")
+        train(load_recipe(path), tiny_corpus(), tmp_path / "model", device="cpu")
     assert not (tmp_path / "model" / "model.json").exists()

@@ -1,0 +1,5 @@
+"""Read labelled sentences: the claims format, SpERT's JSON and the SCITE corpus's XML."""
+
+from causemine.extractor.labels.reading import latest, read_labels
+
+__all__ = ["latest", "read_labels"]
