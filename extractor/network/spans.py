@@ -47,7 +47,7 @@ class SpanExit(nn.Module):
         return self.relation(self.dropout(torch.cat([*pooled, lengths.flatten(1)], dim=1)))[:, 0].float()
 
     def forward(self, states: Tensor, mask: Tensor) -> tuple[Tensor, Tensor]:
-        """Each row's longest cause with its longest effect, and log P of each span [pairs, 2], the relation's shared."""
+        """Each row's longest cause with its longest effect, and their log P [pairs, 2], with the relation's."""
         logits, fits = self.span_logits(states, mask)
         chances, kinds = logits.log_softmax(3).max(3)
         longest = chances.shape[2]
