@@ -1,4 +1,4 @@
-"""Read labelled sentences: the claims format, SpERT's JSON and the SCITE corpus's XML."""
+"""Read labelled sentences: the claims format, Label Studio's export, SpERT's JSON and the SCITE corpus's XML."""
 
 from causemine.extractor.labels.reading import latest, read_labels
 

@@ -1,10 +1,11 @@
-"""Find the files of labelled sentences, and tell their formats apart."""
+"""Open files of labelled sentences, and tell their formats apart."""
 
 import gzip
 import json
 import re
 import zlib
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from functools import cache, partial
 from pathlib import Path
 from typing import IO, Any
@@ -13,10 +14,10 @@ from xml.etree import ElementTree
 from causemine.extractor.claim import LabelledSentence
 from causemine.extractor.errors import ExtractorError
 from causemine.extractor.labels.claims import parse_sentence
+from causemine.extractor.labels.folders import files_in
+from causemine.extractor.labels.label_studio import EXPORT_AS_JSON, is_task, read_tasks
 from causemine.extractor.labels.scite import read_scite
 from causemine.extractor.labels.spert import spert_to_claims
-
-ENDINGS = (".jsonl", ".jsonl.gz", ".json", ".json.gz", ".xml")
 
 
 def read_labels(path: str | Path, *, corpora: str | Path | None = None) -> list[LabelledSentence]:
@@ -28,16 +29,18 @@ def read_labels(path: str | Path, *, corpora: str | Path | None = None) -> list[
     path = Path(path)
     if not path.exists():
         raise ExtractorError(f"no labelled data at {path}: check the path")
-    files = sorted(file for file in path.iterdir() if file.name.lower().endswith(ENDINGS)) if path.is_dir() else [path]
+    files = files_in(path) if path.is_dir() else [path]
     documents = cache(partial(_documents, corpora))
     sentences: list[LabelledSentence] = []
     for file in files:
+        if file.suffix.lower() in (".csv", ".tsv"):
+            raise ExtractorError(f"{file} is a table, which is not a format of docs/labels.md: {EXPORT_AS_JSON}")
         try:
             sentences += read_scite(file) if file.suffix.lower() == ".xml" else _read_json(file, documents)
         except (OSError, EOFError, ValueError, zlib.error, ElementTree.ParseError) as error:
             raise ExtractorError(f"cannot read {file} as labelled sentences: {error}") from None
     if not sentences:
-        raise ExtractorError(f"{path} holds no labelled sentences: see docs/training.md for the formats")
+        raise ExtractorError(f"{path} holds no labelled sentences: see docs/labels.md for the formats")
     return sentences
 
 
@@ -53,22 +56,37 @@ def _open(path: Path) -> IO[str]:
 def _read_json(path: Path, documents: Callable[[str], dict[str, str]]) -> Iterator[LabelledSentence]:
     with _open(path) as file:
         content = file.read()
-    is_list = content.lstrip().startswith("[")
-    unit, entries = ("record", json.loads(content)) if is_list else ("line", content.split("\n"))
-    for number, entry in enumerate(entries, 1):
-        try:
-            if is_list or entry.strip():
-                record = _as_claims(entry if is_list else json.loads(entry), documents)
-                yield parse_sentence(record, f"{path.name}:{number}")
-        except KeyError as error:
-            raise ExtractorError(f"{path}, {unit} {number}: {error} is missing; see docs/training.md") from None
-        except (ValueError, TypeError, IndexError, AttributeError) as error:
-            raise ExtractorError(f"{path}, {unit} {number}: {error}") from None
+    records: dict[str, Any] = {}
+    if content.lstrip().startswith("["):
+        records = {f"record {number}": record for number, record in enumerate(json.loads(content), 1)}
+    else:
+        for number, line in enumerate(content.split("\n"), 1):
+            if line.strip():
+                with _naming(path, place := f"line {number}"):
+                    records[place] = json.loads(line)
+    if is_task(next(iter(records.values()), None)):
+        yield from read_tasks(path, list(records.values()))
+        return
+    for place, record in records.items():
+        with _naming(path, place):
+            yield parse_sentence(_as_claims(record, documents), f"{path.name}:{place.split()[1]}")
+
+
+@contextmanager
+def _naming(path: Path, place: str) -> Iterator[None]:
+    try:
+        yield
+    except KeyError as error:
+        raise ExtractorError(f"{path}, {place}: {error} is missing; see docs/labels.md") from None
+    except (ValueError, TypeError, IndexError, AttributeError) as error:
+        raise ExtractorError(f"{path}, {place}: {error}") from None
 
 
 def _as_claims(record: dict[str, Any], documents: Callable[[str], dict[str, str]]) -> dict[str, Any]:
     if "tokens" in record and "claims" not in record:
         return spert_to_claims(record)
+    if "annotation_id" in record and "claims" not in record:
+        raise ValueError(EXPORT_AS_JSON)
     if "length" in record:
         if not (place := re.fullmatch(r"[^/]+/(.+)@(\d+)", str(record["id"]))):
             raise ValueError("with `length`, the id must be corpus/document@offset")
