@@ -80,7 +80,7 @@ def synthetic_claims(first: int, size: int, ranks: int) -> pa.Table:
         "relation": pick(random, size, dict(zip(RELATIONS, (0.75, 0.17, 0.08), strict=True))),
         "status": pick(random, size, {"asserted": 0.8, "hedged": 0.16, "denied": 0.04}),
         "confidence": random.uniform(0.6, 1, size),
-        "vague": np.zeros(size, bool),
+        "vague": pa.repeat(pa.scalar([], TAGGED.field("vague").type), size),
         "acronyms": pa.repeat(pa.scalar([], TAGGED.field("acronyms").type), size),
     }
     return pa.table(columns, TAGGED)

@@ -18,7 +18,8 @@ _normalise = lru_cache(maxsize=150_000)(normalise)
 
 def name_claims(tagged: pa.Table, options: BuildOptions) -> pa.Table:
     """Keep the confident claims with no vague side, and add their concepts. Any slice of rows will do."""
-    claims = tagged.filter(pc.and_not(pc.greater_equal(tagged["confidence"], options.min_confidence), tagged["vague"]))
+    confident = pc.greater_equal(tagged["confidence"], options.min_confidence)
+    claims = tagged.filter(pc.and_(confident, pc.equal(pc.list_value_length(tagged["vague"]), 0)))
     cause, effect, relation, acronyms = (
         claims[column].combine_chunks() for column in ("cause", "effect", "relation", "acronyms")
     )

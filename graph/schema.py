@@ -44,7 +44,7 @@ _GRAPH_SIDE = [
 ]
 
 DOCUMENTS = pa.schema([*_DOCUMENT, ("sentences", pa.int64()), ("claims", pa.int64())])
-TAGGED = pa.schema([*_SENTENCE_SIDE, ("vague", pa.bool_()), ("acronyms", pa.map_(pa.string(), pa.string()))])
+TAGGED = pa.schema([*_SENTENCE_SIDE, ("vague", pa.list_(pa.string())), ("acronyms", pa.map_(pa.string(), pa.string()))])
 NAMED = pa.schema([*_SENTENCE_SIDE, *_GRAPH_SIDE])
 CLAIMS = NAMED.append(pa.field("edge_id", pa.string()))
 EDGES = pa.schema(

@@ -30,7 +30,7 @@ class Found(NamedTuple):
     relation: str
     status: str
     confidence: float
-    vague: bool
+    vague: tuple[str, ...]
 
 
 Tagger = Callable[[Sequence[str]], list[Found]]
@@ -67,7 +67,7 @@ class ModelChoice:
 
 def flatten(candidates: list[list["Claim"]]) -> list[Found]:
     return [
-        Found(number, *c.cause_span, *c.effect_span, c.relation, c.status, c.confidence, bool(c.vague))
+        Found(number, *c.cause_span, *c.effect_span, c.relation, c.status, c.confidence, c.vague)
         for number, claims in enumerate(candidates)
         for c in claims
     ]

@@ -28,7 +28,7 @@ def _tag(claims):
             row = dict(zip(("cause", "relation", "effect"), claim[:3], strict=True))
             for more in claim[3:]:
                 row |= more if isinstance(more, dict) else {"status": more}
-        defaults = {"relation": "causes", "status": "asserted", "confidence": 0.9, "vague": False}
+        defaults = {"relation": "causes", "status": "asserted", "confidence": 0.9, "vague": []}
         row = defaults | {"source": "corpus.jsonl", "doc_id": f"doc{number}", "claim_id": f"{number:016x}"} | row
         verb = VERBS[row["status"]].format(row["relation"])
         sentence = row.setdefault("sentence", f"{row['cause']} {verb} {row['effect']}, says report {number}.")

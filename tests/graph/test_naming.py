@@ -14,7 +14,7 @@ def triples(tagged, **options):
 
 
 def test_weak_and_vague_claims_are_dropped(tag):
-    columns = [{"confidence": 0.49}, {"confidence": 0.5}, {"vague": True}]
+    columns = [{"confidence": 0.49}, {"confidence": 0.5}, {"vague": ["cause"]}]
     tagged = tag([(cause, "causes", "ice", more) for cause, more in zip(("rain", "frost", "it"), columns, strict=True)])
     assert triples(tagged, min_confidence=0.5) == [("frost", "causes", "ice")]
 
