@@ -102,15 +102,19 @@ class CausalGraph:
         *,
         concept: str | Sequence[str] | None = None,
         narrower: bool = True,
+        limit: int | None = None,
         overwrite: bool = False,
         **filters: Unpack[Filters],
     ) -> int:
-        """Write the graph, or the edges at the given concepts, in the format of the file's ending. Counts the edges."""
+        """Write the graph, or the edges at the given concepts, in the format of the file's ending. Counts the edges.
+
+        A .json file gets the `limit` least certain sentences, 500 by default, as Label Studio tasks, and counts those.
+        """
         from causemine.graph.exports.files import export
 
         named = [concept] if isinstance(concept, str) else concept or []
         with self._open(filters) as tables:
-            return export(tables, Path(file), _families(tables, named, narrower), overwrite=overwrite)
+            return export(tables, Path(file), named, narrower=narrower, limit=limit, overwrite=overwrite)
 
     def to_networkx(self, **filters: Unpack[Filters]) -> "networkx.MultiDiGraph":
         """Concepts as nodes, and edges keyed by their relation, with their tables' columns as attributes."""

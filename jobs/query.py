@@ -40,13 +40,17 @@ def add_commands(commands: Commands) -> None:
             parser.add_argument("--tentative", action="store_true", help="also use hedged and refuted edges")
         add_json(parser)
 
-    parser = _add_command(commands, "export", "write the graph for another tool", export)
+    parser = _add_command(commands, "export", "write the graph for another tool, or sentences to label", export)
     parser.add_argument(
-        "file", metavar="FILE", help="ends in .ttl, .nt, .jsonld, .graphml, .gexf, .csv, .neo4j or .svg"
+        "file",
+        metavar="FILE",
+        help="ends in .ttl, .nt, .jsonld, .graphml, .gexf, .csv, .neo4j or .svg; "
+        "or in .json, for the least certain sentences as Label Studio tasks",
     )
     parser.add_argument("--concept", action="append", help="only the edges at this concept; may be repeated")
     _add_filters(parser)
     _add_exact(parser)
+    parser.add_argument("--limit", type=positive_integer, metavar="N", help="sentences in a .json file; default: 500")
     parser.add_argument("--overwrite", action="store_true", help="replace FILE if it exists")
 
     parser = _add_command(commands, "explore", "browse the graph in a web page on 127.0.0.1", explore)
@@ -110,8 +114,16 @@ def query(arguments: argparse.Namespace) -> None:
 
 
 def export(arguments: argparse.Namespace) -> None:
-    edges = graph.CausalGraph(arguments.run).export(arguments.file, concept=arguments.concept, **_options(arguments))
-    print(f"Wrote {answers.counted(edges, 'edge')} to {printable(arguments.file)}.", file=sys.stderr)
+    from causemine.graph.exports.files import TASKS
+    from causemine.graph.exports.label_studio import LABELLING_CONFIG
+
+    count = graph.CausalGraph(arguments.run).export(arguments.file, concept=arguments.concept, **_options(arguments))
+    are_tasks = arguments.file.lower().endswith(TASKS)
+    written = answers.counted(count, "Label Studio task" if are_tasks else "edge")
+    print(f"Wrote {written} to {printable(arguments.file)}.", file=sys.stderr)
+    if are_tasks and count:
+        print("Import them into a project with this labelling config (Settings, Labeling Interface):", file=sys.stderr)
+        print(LABELLING_CONFIG)
 
 
 def explore(arguments: argparse.Namespace) -> None:

@@ -7,11 +7,13 @@ from typing import Literal
 
 from causemine.graph.errors import GraphError
 from causemine.graph.exports.gexf import write_gexf
+from causemine.graph.exports.label_studio import write_tasks
 from causemine.graph.exports.subgraph import select_subgraph
 from causemine.graph.exports.svg import write_svg
 from causemine.graph.exports.tabular import write_csv, write_neo4j
+from causemine.graph.exports.uncertain import PRIVATE_FOLDER
 from causemine.graph.graphml import write_graphml
-from causemine.graph.queries.concepts import Family
+from causemine.graph.queries.concepts import Family, families_of, resolve
 from causemine.graph.queries.run import TABLES
 from causemine.graph.queries.tables import Tables
 from causemine.graph.rdf import write_rdf
@@ -21,25 +23,42 @@ RDF_SYNTAXES: dict[str, Literal["turtle", "ntriples", "jsonld"]] = {
     ".nt": "ntriples",
     ".jsonld": "jsonld",
 }
-ENDINGS = (*RDF_SYNTAXES, ".graphml", ".gexf", ".csv", ".neo4j", ".svg")
+TASKS = ".json"
+ENDINGS = (*RDF_SYNTAXES, ".graphml", ".gexf", ".csv", ".neo4j", ".svg", TASKS)
+OWN_FILES = (*TABLES, "rejects", "graph.ttl", "graph.graphml", "manifest.json", PRIVATE_FOLDER)
 
 
-def export(tables: Tables, target: Path, families: Sequence[Family], *, overwrite: bool) -> int:
+def export(
+    tables: Tables, target: Path, concepts: Sequence[str], *, narrower: bool, limit: int | None, overwrite: bool
+) -> int:
     target = target.expanduser()
     ending = target.suffix.lower()
     _check(target, ending, tables.run.folder, overwrite)
-    if ending == ".svg" and len(families) != 1:
+    if ending == ".svg" and len(concepts) != 1:
         raise GraphError(f"{target} can show one concept's neighbourhood: give --concept once")
+    if ending == TASKS and (concepts or not narrower or tables.min_score):
+        raise GraphError(
+            f"{target} takes sentences for Label Studio, whose claims need not be in the graph: "
+            "leave out --concept, --exact and --min-score"
+        )
+    if ending != TASKS and limit is not None:
+        raise GraphError(f"--limit counts the sentences of a {TASKS} file for Label Studio: leave it out for {target}")
+    families = families_of(tables, [resolve(tables, words) for words in concepts], narrower=narrower)
     with TemporaryDirectory(prefix=".causemine-", dir=target.parent) as scratch:
         draft = Path(scratch) / target.name
-        edges = write_svg(tables, families[0], draft) if ending == ".svg" else _write(tables, families, draft, ending)
+        if ending == TASKS:
+            count = write_tasks(tables, draft, limit)
+        elif ending == ".svg":
+            count = write_svg(tables, families[0], draft)
+        else:
+            count = _write(tables, families, draft, ending)
         if draft.is_dir():
             target.mkdir(exist_ok=True)
             for file in list(draft.iterdir()):
                 file.replace(target / file.name)
         else:
             draft.replace(target)
-    return edges
+    return count
 
 
 def _check(target: Path, ending: str, run: Path, overwrite: bool) -> None:
@@ -47,7 +66,7 @@ def _check(target: Path, ending: str, run: Path, overwrite: bool) -> None:
         raise GraphError(f"{target} does not name a format: end it in one of {', '.join(ENDINGS)}")
     if not target.parent.is_dir():
         raise GraphError(f"the folder {target.parent} does not exist: make it first")
-    if any(target.resolve().is_relative_to(run / own) for own in (*TABLES, "rejects", "graph.ttl", "graph.graphml")):
+    if any(target.resolve().is_relative_to(run / own) for own in OWN_FILES):
         raise GraphError(f"{target} is a part of the run: export to another place")
     if target.exists() and not overwrite:
         raise GraphError(f"{target} exists: give another name, or --overwrite")
