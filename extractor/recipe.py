@@ -37,6 +37,11 @@ class Rules:
 
     filter: Literal["", "bayes", "strength"] = ""
     strengths: str = ""
+    necessity: float = 0.9
+
+    def __post_init__(self) -> None:
+        if not self.necessity <= 1:
+            raise ValueError(f"necessity = {self.necessity} must be from 0 to 1")
 
 
 @dataclass(frozen=True)
@@ -89,6 +94,7 @@ class Training:
     gate_weight: float = 0.5
     pair_weight: float = 2.0
     negative_spans: int = 0
+    rehearsal: int = 0
     held_out: int = 0
     patience: int = 0
     measure: Literal["claim", "triplet", "span"] = "claim"
