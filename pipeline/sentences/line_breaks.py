@@ -18,12 +18,24 @@ _DENIAL = re.compile(_DOUBT, re.IGNORECASE)
 _DENIED_LIST = re.compile(
     rf"(?=[^\n]{{0,200}}?(?:{_DOUBT}))[^\n]{{0,300}}?\b(?:that|whether):?\s+(?:[-•*]|1[.)])", re.I
 )
+_LEAD_IN = re.compile(
+    r"(\w[^\n•]{10,250}?(?::|\b(?:causes?|includ\w+|as|like|from|by|to|on|are)))(?:\s+[-*] |\s*•|\s+1[.)])", re.I
+)
+_CAUSAL = re.compile(r"\b(?:caus\w+|risks?|due|results?|leads?|effects?|complications|triggers?)\b", re.I)
+_LONGEST_CAUSAL_LIST = 600
 _SENTENCE_END = re.compile(r"""[.!?]["'”’)]*(?:\s|$)""")
 
 
 def is_denied_list(text: str, start: int) -> bool:
     """The items after "There is no evidence that:" stay with it, for each would be a statement alone."""
     return bool(_DENIED_LIST.match(text, start))
+
+
+def holds_its_list(text: str, start: int, end: int) -> bool:
+    """Also the items after "Anemia can be caused by:" stay with it, for each is one side of a claim."""
+    lead_in = _LEAD_IN.match(text, start) if end - start < _LONGEST_CAUSAL_LIST else None
+    is_causal = lead_in and lead_in.end(1) <= end and _CAUSAL.search(lead_in[1]) and len(lead_in[1].split()) > 2
+    return bool(is_causal) or is_denied_list(text, start)
 
 
 def ends_at_line_break(text: str, start: int, end: int, resume: int, lower_case: bool) -> bool:
@@ -40,7 +52,7 @@ def ends_at_line_break(text: str, start: int, end: int, resume: int, lower_case:
     starts = has_case and following.istitle() and following.lower() in words.STARTERS
 
     if BULLET.match(ahead) and not _only_looks_like_bullet(line, last, ahead):
-        return not is_denied_list(text, start)
+        return not holds_its_list(text, start, end)
     if not any(map(str.isalnum, line)) or not any(map(str.isalnum, next_line)):
         return len(next_line.strip()) > 2 or len(line.strip()) < 3  # a rule or an underline, not stray punctuation
     if last in words.OPEN_ENDS and len(tail) > 1 and not starts:

@@ -2,7 +2,7 @@
 
 import re
 
-from causemine.pipeline.sentences.line_breaks import BULLET, ends_at_line_break, is_denied_list
+from causemine.pipeline.sentences.line_breaks import BULLET, ends_at_line_break, holds_its_list, is_denied_list
 from causemine.pipeline.sentences.stops import ends_sentence, ends_without_space
 
 MAX_SENTENCE = 10_000  # the longest sentence that is mined; the splitter itself has no limit
@@ -83,7 +83,7 @@ def _ends_at_bullet(text: str, start: int, end: int) -> bool:
     """A list flattened into one line. Where all spaces are doubled, two before a dash mean nothing."""
     around = text[max(0, end - _CONTEXT) : end + _CONTEXT]
     is_doubled = "•" not in around and not re.search(r"\S \S", around)
-    return not is_doubled and not is_denied_list(text, start)
+    return not is_doubled and not holds_its_list(text, start, end)
 
 
 def _with_plain_spaces(text: str) -> str:

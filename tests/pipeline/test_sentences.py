@@ -24,6 +24,9 @@ ANY_CASE = [
     "It causes  |- dry soil  |- crop failure",
     "Smoking causes lung cancer\n|Drought causes crop failure\n|Storms cause floods",
     "There is no evidence that:\n- coffee causes cancer.\n- tea causes gout.\n\n|Smoking does.",
+    "Anemia can be caused by:\n- heavy periods\n- ulcers\n\n|Drought causes famine.",
+    "Cramps can result from   - dehydration  - a lack of minerals. |Rest helps.",
+    "Bring the following items:\n|- boots\n|- gloves",
     "There is no evidence that\n\nCoffee causes cancer.",
     "Output fell by\n12. |Drought was the cause.",
 ]
