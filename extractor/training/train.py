@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
+from itertools import chain
 from pathlib import Path
 
 import tomli_w
@@ -19,6 +20,7 @@ from causemine.extractor.training.card import write_card
 from causemine.extractor.training.examples import examples_by_sentence
 from causemine.extractor.training.finishing import score_unquantised, tune_exits, write_network
 from causemine.extractor.training.loop import fit
+from causemine.extractor.training.rehearsal import rehearsals
 from causemine.extractor.training.span_loss import longest_span
 from causemine.extractor.training.split import for_epoch, hold_out
 from causemine.extractor.training.start import load_encoder, start_objective
@@ -77,13 +79,14 @@ def _train_network(
 ) -> tuple[Model, dict[str, Tuning], dict[str, float], str]:
     torch.manual_seed(recipe.training.seed)
     encoder, shape, tokeniser = load_encoder(recipe, [sentence.text for sentence in training], base)
-    windows = examples_by_sentence(training, tokeniser, recipe)
-    examples = [example for sentence in latest(training) for example in windows[sentence]]
+    rehearsed = rehearsals(base, recipe.training)
+    windows = examples_by_sentence([*training, *chain(*rehearsed)], tokeniser, recipe)
+    examples = [example for sentence in (*latest(training), *rehearsed[0]) for example in windows[sentence]]
     if not any(len(example.claims) for example in examples):
         raise ExtractorError(f"no claim fits in a window of {recipe.encoder.window} pieces: raise encoder.window")
     epochs = [
-        [example for sentence in for_epoch(training, epoch, recipe.training) for example in windows[sentence]]
-        for epoch in range(recipe.training.epochs)
+        [example for sentence in for_epoch(training, epoch, recipe.training) + old for example in windows[sentence]]
+        for epoch, old in enumerate(rehearsed)
     ]
     if recipe.heads.output == "spans" and not recipe.heads.longest_span:
         recipe = replace(recipe, heads=replace(recipe.heads, longest_span=longest_span(examples)))

@@ -1,6 +1,6 @@
 """Train the word gate."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
 
 import numpy as np
 import torch
@@ -15,7 +15,7 @@ from causemine.extractor.word_gate import SPREAD, WordGate, load_word_gate, neig
 
 SIZE, FILTERS, HIDDEN = 16, 96, 32
 EPOCHS, BATCH_TOKENS, RATE = 3, 4000, 6e-3
-ADAPTING_RATE = 1e-2
+ADAPTING_BATCH_TOKENS, ADAPTING_RATE = 500, 5e-2
 
 
 def fit_word_gate(words: Tensor, examples: Sequence[Example], tokeniser: Tokeniser, seed: int) -> dict[str, np.ndarray]:
@@ -29,7 +29,8 @@ def fit_word_gate(words: Tensor, examples: Sequence[Example], tokeniser: Tokenis
         table = narrow(words[pieces])
         return WordGate(table, filters.weight.T, filters.bias, hidden.weight.T, hidden.bias, output.weight[0])
 
-    _fit(gate, nn.ModuleList([narrow, filters, hidden, output]).parameters(), RATE, examples, tokeniser, seed)
+    optimiser = torch.optim.AdamW(nn.ModuleList([narrow, filters, hidden, output]).parameters(), RATE, weight_decay=0.1)
+    _fit(gate, optimiser, BATCH_TOKENS, examples, tokeniser, seed)
     narrow.eval()
     return _stored(gate(np.s_[:]))
 
@@ -40,21 +41,21 @@ def adapt_word_gate(
     """Move only the vectors of the pieces that the examples use, so that the gate keeps what it knew of other text."""
     gate = WordGate(*map(torch.from_numpy, load_word_gate(base)))
     table = gate.table.requires_grad_()
-    _fit(lambda pieces: gate._replace(table=table[pieces]), [table], ADAPTING_RATE, examples, tokeniser, seed)
+    optimiser = torch.optim.Adam([table], ADAPTING_RATE)
+    _fit(lambda pieces: gate._replace(table=table[pieces]), optimiser, ADAPTING_BATCH_TOKENS, examples, tokeniser, seed)
     return _stored(gate)
 
 
 def _fit(
     gate: Callable[[Ints], WordGate],
-    parameters: Iterable[Tensor],
-    rate: float,
+    optimiser: torch.optim.Optimizer,
+    batch_tokens: int,
     examples: Sequence[Example],
     tokeniser: Tokeniser,
     seed: int,
 ) -> None:
     random = np.random.default_rng(seed)
-    plan = [batch for _ in range(EPOCHS) for batch in plan_epoch(examples, BATCH_TOKENS, random)]
-    optimiser = torch.optim.AdamW(parameters, rate, weight_decay=0.1)
+    plan = [batch for _ in range(EPOCHS) for batch in plan_epoch(examples, batch_tokens, random)]
     schedule = torch.optim.lr_scheduler.LinearLR(optimiser, 1.0, 0.0, len(plan))
     for indices in tqdm(plan, "word gate", unit="batch", mininterval=2):
         chosen = [examples[index] for index in indices]

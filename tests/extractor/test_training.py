@@ -9,7 +9,7 @@ from causemine.extractor.evaluation.figures import count_matches
 from causemine.extractor.recipe import Training
 from causemine.extractor.recipe_files import load_recipe
 from causemine.extractor.runtime.torch_backend import TorchBackend
-from causemine.extractor.training import loop
+from causemine.extractor.training import finishing, loop
 from causemine.extractor.training.split import for_epoch, hold_out
 from causemine.extractor.training.train import train
 from causemine.extractor.weights import load_weights
@@ -85,6 +85,31 @@ def test_held_out_sentences_are_uniform_and_never_trained_on():
     assert [int(sentence.id) % 2 for sentence in held] == [1] * 10
     assert not {sentence.id for sentence in held} & {sentence.id for sentence in training}
     assert [{s.round for s in for_epoch(training, epoch, Training())} for epoch in range(3)] == [{0}, {1}, {1}]
+
+
+def test_sentences_with_no_claim_take_turns():
+    sentences = [LabelledSentence(str(n), "", "", ()) for n in range(400)]
+    epochs = [for_epoch(sentences, epoch, Training(epochs=4, empty_shares=(0.25,))) for epoch in range(4)]
+    assert all(70 < len(epoch) < 130 for epoch in epochs)
+    assert sorted(int(sentence.id) for epoch in epochs for sentence in epoch) == list(range(400))
+
+
+def test_training_stops_when_patience_runs_out_and_keeps_the_best_epoch(recipe, tiny_corpus, tmp_path, monkeypatch):
+    scores, weights, score = iter([0.2, 0.6, 0.5, 0.4, 0.9]), [], finishing.score_unquantised
+
+    def given_score(model, objective, *rest):
+        weights.append(objective.tagger.exits["2"].tags.bias.tolist())
+        return next(scores) + 0 * score(model, objective, *rest)
+
+    monkeypatch.setattr("causemine.extractor.training.train.score_unquantised", given_score)
+    model = train(load_recipe(recipe(""), ["training.patience=2"]), tiny_corpus(), tmp_path / "model", device="cpu")
+    assert "epoch 2 of 4" in (model.folder / "README.md").read_text()
+    assert load_weights(model.folder)["exits.2.tags.bias"].tolist() == weights[1] != weights[3]
+
+
+def test_rates_halve_when_the_loss_has_not_fallen_for_more_epochs_than_allowed():
+    losses = [5, 4, 4.5, 4.2, 4.1, 3, 3.5, 3.4]
+    assert [loop.Progress("", losses=losses[:epochs]).halvings(2) for epochs in (4, 5, 8)] == [0, 1, 1]
 
 
 @pytest.mark.parametrize(
