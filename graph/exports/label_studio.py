@@ -16,7 +16,7 @@ LABELLING_CONFIG = """\
     <Label value="effect" background="#56b4e9"/>
     <Label value="both" background="#009e73"/>
   </Labels>
-  <View style="margin-top: 3em; line-height: 5">
+  <View style="margin-top: 3em">
     <Text name="text" value="$text"/>
   </View>
   <Relations choice="multiple">
