@@ -107,8 +107,9 @@ def _evidence(base: str) -> str:
 
 
 def _document(base: str) -> str:
+    """RDF gets published, so it shows no folder: a path may name a user, a client or a bucket."""
     return f"""concat(
-        {_document_node(base)}, ' a prov:Entity ; dcterms:source ', {_literal("source")},
+        {_document_node(base)}, ' a prov:Entity ; dcterms:source ', {_literal("parse_filename(source)")},
         ' ; dcterms:identifier ' || {_literal("doc_id")}, ' ;\n  dcterms:title ' || {_literal("title")},
         ' ;\n  cm:url ' || {_literal("url")}, ' .\n')"""
 
@@ -123,7 +124,7 @@ def _concept_node(base: str, column: str) -> str:
 
 
 def _document_node(base: str) -> str:
-    return _node(base, "document/", "url_encode(source), '/', position")
+    return _node(base, "document/", "left(md5(source), 20), '/', position")
 
 
 def _literal(column: str) -> str:

@@ -99,3 +99,10 @@ def test_every_syntax_holds_the_same_triples(hostile_run, syntax, ending):
 
 def test_an_empty_graph_holds_the_vocabulary(make_run):
     assert len(answers(make_run([]), "SELECT ?match { cm:causes skos:closeMatch ?match }")) == 2
+
+
+def test_no_folder_of_an_input_is_published(make_run):
+    sources = ["/home/secret/a.txt", "s3://secret/2020/a.txt", "C:\\secret\\a.txt"]
+    run = make_run([("salt", "causes", "rust", {"source": source, "position": 1}) for source in sources])
+    assert "secret" not in (run / "graph.ttl").read_text()
+    assert answers(run, "SELECT ?name { ?document a prov:Entity ; dcterms:source ?name }") == [["a.txt"]] * 3
