@@ -65,6 +65,7 @@ def _rows(lines: Iterator[Line], separator: str) -> Iterator[tuple[int, list[str
     """Each row's first line, with its cells or the reason why it has none. A stray quote costs only its own line."""
     again: deque[Line] = deque()
     taken: list[Line] = []
+    width = 0  # of the header
 
     def feed() -> Iterator[str]:
         size = 0
@@ -80,6 +81,9 @@ def _rows(lines: Iterator[Line], separator: str) -> Iterator[tuple[int, list[str
     while True:
         try:
             for row in csv.reader(feed(), delimiter=separator, skipinitialspace=True, strict=True):
+                if separator == "\t" and _swallows_tabs(row, taken, width):
+                    raise csv.Error("stray quotes")
+                width = width or len(row)
                 yield taken[0][0], row
                 taken.clear()
             return
@@ -93,6 +97,15 @@ def _rows(lines: Iterator[Line], separator: str) -> Iterator[tuple[int, list[str
                 raise EOFError from None
             else:
                 yield number, _loosely(line.rstrip("\n"), separator)
+
+
+def _swallows_tabs(row: list[str], lines: list[Line], width: int) -> bool:
+    """In TSV with no quoting, two stray quotes pass for one quoted cell. Its first and last line are whole rows."""
+    if len(lines) == 1 and len(row) >= width:
+        return False
+    first, last = (line or "" for _, line in (lines[0], lines[-1]))
+    is_indented = width == 2 and last.startswith("\t")  # a paragraph within a cell
+    return first.count("\t") == last.count("\t") == width - 1 > 0 and not is_indented
 
 
 def _loosely(line: str, separator: str) -> list[str] | str:

@@ -91,3 +91,23 @@ def test_a_row_of_data_never_passes_for_the_header(read, row):
     assert [each.text for each in documents] == ["Rain fell.", row, "Snow fell."]
     documents, [reject] = read("a.csv", "id,remark\nw,Rain fell.\nx,text\ny,Snow fell.\n")
     assert not documents and "no text field among 'id', 'remark'" in reject.reason
+
+
+@pytest.mark.parametrize(
+    "rows",
+    [
+        [("1", '"Open', "a"), ("2", "Between", "b"), ("3", 'A pipe of 4"', "c")],
+        [("1", '"Open', "a"), ("2", "Another column", '4"')],
+        [("1", '"One line', '4"')],
+    ],
+)
+def test_two_stray_quotes_in_tsv_merge_nothing(read, rows):
+    content = "\n".join(map("\t".join, [("id", "text", "note"), *rows, ("4", "Last", "d")]))
+    documents, rejects = read("a.tsv", content, keep_fields=("note",))
+    assert [(each.doc_id, each.text, each.meta["note"]) for each in documents[:-1]] == rows
+    assert not rejects
+
+
+def test_a_quoted_cell_of_tsv_keeps_its_indented_lines(read):
+    documents, _ = read("a.tsv", 'id\ttext\n1\t"One.\n\tTwo."\n')
+    assert [each.text for each in documents] == ["One.\n\tTwo."]

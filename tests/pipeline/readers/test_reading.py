@@ -256,3 +256,11 @@ def test_any_bytes_give_only_storable_records(read, format, content):
     documents, rejects = read("a", content, format=format)
     assert pa.array([each.text for each in documents] + [each.reason for each in rejects], pa.string()).null_count == 0
     assert not any(reject.damages_file for reject in rejects[:-1])
+
+
+@pytest.mark.parametrize("padding", [4, 400_000])
+def test_the_padding_after_an_xz_stream_is_no_damage(read, padding):
+    packed = (lzma.compress(JSONL.encode()) + bytes(padding)) * 2
+    documents, rejects = read("a.jsonl.xz", packed)
+    assert (sentences(documents), rejects) == (THREE * 2, [])
+    assert "truncated" in read("a.jsonl.xz", packed[: -padding - 1])[1][0].reason
