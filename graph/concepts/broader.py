@@ -102,6 +102,11 @@ def broader_phrases(concept: str) -> list[list[str]]:
     return chains
 
 
+def can_modify(word: str) -> bool:
+    """Whether the word leaves a phrase about what it was about: it is no direction, negation, verb or the like."""
+    return word not in _BARRIERS
+
+
 def _is_optional(head: str, preposition: str, rest: list[str]) -> bool:
     """Whether the head keeps its meaning without the preposition and all that follows."""
     fits = (

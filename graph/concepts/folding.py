@@ -5,6 +5,7 @@ Every rule errs towards leaving the wording alone.
 
 import re
 
+from causemine.graph.concepts.broader import can_modify
 from causemine.graph.concepts.function_words import AUXILIARIES, CONJUNCTIONS, NEGATIONS, PREPOSITIONS, PRONOUNS
 from causemine.graph.concepts.measures import is_measure
 
@@ -46,6 +47,15 @@ _VERB_LAST = re.compile(
     rf" (?P<word>{'|'.join(_UP_VERBS + _DOWN_VERBS)})(?: {_ADVERB})?(?: (?:by )?\$?[\d.,]+ ?(?:%|percent|[mb]illion))?",
     _ANY_CASE,
 )
+# Better costs are lower ones, so these words have a direction only with something of which more is better.
+_GAIN = r"(?:.+ )?(?:margins?(?: rates?)?|profits?|profitability|earnings|revenues?|sales|income|ebitda|productivity)"
+_BETTER = "improvements?|improved|to improve|expansion|to expand|increases?"
+_WORSE = "deterioration|deteriorated|compression|contraction|erosion|decreases?|declines?|reductions?"
+_TURN = rf"(?:(?P<better>{_BETTER})|{_WORSE})"
+_GAIN_TURNS = (
+    re.compile(rf"{_ARTICLE}{_DEGREE}{_TURN}(?: in| of|(?<=ed)) {_ARTICLE}(?P<rest>{_GAIN})", _ANY_CASE),
+    re.compile(rf"{_ARTICLE}(?:(?!net ){_DEGREE})?(?P<rest>{_GAIN}) {_TURN}", _ANY_CASE),
+)
 _CHANCES = "risks?|likelihood|probability|chances?|odds|incidence|occurrence"
 _RISK = re.compile(
     rf"{_ARTICLE}(?:(?:high|serious|significant) )?(?:{_CHANCES}) "
@@ -60,7 +70,7 @@ _DIRECTION = re.compile(
 )
 _LAST_WORDS = frozenset("|".join(_UP_VERBS + _DOWN_VERBS).split("|"))
 # Wordings without one of these need no look. For Arrow, which matches with RE2.
-FOLDABLE = rf"(?i){_DIRECTION.pattern}|\b(?:change|alteration|{_CHANCES})"
+FOLDABLE = rf"(?i){_DIRECTION.pattern}|\b(?:change|alteration|{_CHANCES}|{_BETTER}|{_WORSE})"
 _CLAUSE_WORDS = AUXILIARIES | NEGATIONS | PRONOUNS | {"than"}
 _NOT_A_THING = re.compile(
     r"[\d$€£(]|(?:about|nearly|almost|approximately|recent|fiscal|\w+ (?:quarter|half) of)\b|\w+ (?:quarter|half)$"
@@ -87,7 +97,9 @@ def fold(wording: str, relation: str) -> tuple[str, str]:
     if relation == "reduces":
         return wording, relation
     rest, folded = wording, relation
-    if relation == "causes" and (found := _noun_first(rest) or _adjective_first(rest) or _verb_last(rest)):
+    if relation == "causes" and (
+        found := _noun_first(rest) or _adjective_first(rest) or _verb_last(rest) or _gain(rest)
+    ):
         rest, folded = found
         if amount := _AMOUNT.fullmatch(rest):
             rest = amount["rest"]
@@ -138,6 +150,13 @@ def _verb_last(wording: str) -> tuple[str, str] | None:
     ):
         return None  # "the charges were dropped"
     return (rest, relation) if certain or is_measure(rest.lower().split()) else None
+
+
+def _gain(wording: str) -> tuple[str, str] | None:
+    match = _GAIN_TURNS[0].fullmatch(wording) or _GAIN_TURNS[1].fullmatch(wording)
+    if not match or not all(map(can_modify, match["rest"].lower().split()[:-1])):  # "slower margin expansion"
+        return None
+    return match["rest"], "causes" if match["better"] else "reduces"
 
 
 def _direction(word: str, up: tuple[str, str], down: tuple[str, str]) -> tuple[str, bool]:
