@@ -8,9 +8,9 @@ from typing import TYPE_CHECKING, Any, Unpack
 import pyarrow as pa
 
 from causemine.graph.exports import libraries
+from causemine.graph.queries.asking import ask
 from causemine.graph.queries.concepts import Family, families_of, resolve
 from causemine.graph.queries.evidence import evidence
-from causemine.graph.queries.neighbours import neighbours
 from causemine.graph.queries.paths import paths
 from causemine.graph.queries.run import open_run
 from causemine.graph.queries.search import search
@@ -45,14 +45,14 @@ class CausalGraph:
     ) -> pa.Table:
         """The edges of all relations into a concept, best first, each with a sentence."""
         with self._open(filters) as tables:
-            return neighbours(tables, _families(tables, [concept], narrower)[0], "cause", limit)
+            return ask(tables, concept, "cause", narrower=narrower, limit=limit)
 
     def effects(
         self, concept: str, *, narrower: bool = True, limit: int | None = 20, **filters: Unpack[Filters]
     ) -> pa.Table:
         """The edges of all relations out of a concept, best first, each with a sentence."""
         with self._open(filters) as tables:
-            return neighbours(tables, _families(tables, [concept], narrower)[0], "effect", limit)
+            return ask(tables, concept, "effect", narrower=narrower, limit=limit)
 
     def search(self, words: str, *, limit: int | None = 20, **filters: Unpack[Filters]) -> pa.Table:
         """The concept that the words name, then the commonest of those with words that start so."""

@@ -33,7 +33,7 @@ def partition_of(claims: pa.Table, partitions: int) -> np.ndarray:
 
 def count_edges(claims: pa.Table) -> tuple[pa.Table, pa.Table]:
     """One whole partition's claims with `edge_id`, sorted as claims/ keeps them, and its edges without `strength`."""
-    with scratch_database(threads=1, memory="1GB") as database:
+    with scratch_database(max_threads=1, memory="1GB") as database:
         database.register("claims", claims)
         edges = database.sql(edges_sql("claims")).to_arrow_table().cast(COUNTED)
 

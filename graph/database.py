@@ -1,5 +1,6 @@
 """DuckDB, set up to stay offline, quiet and within a memory cap."""
 
+import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -13,13 +14,13 @@ _CHUNK_ROWS = 4096
 
 
 @contextmanager
-def scratch_database(*, threads: int, memory: str, spill_in: Path | None = None) -> Iterator[Connection]:
+def scratch_database(*, max_threads: int, memory: str, spill_in: Path | None = None) -> Iterator[Connection]:
     """An empty database that spills into a temporary folder, which goes with it."""
     with TemporaryDirectory(prefix="causemine-spill-", dir=spill_in) as spill:
         settings: dict[str, str | bool | int | float | list[str]] = {
             "autoinstall_known_extensions": False,
             "autoload_known_extensions": False,
-            "threads": threads,
+            "threads": min(os.cpu_count() or 1, max_threads),
             "memory_limit": memory,
             "temp_directory": spill,
         }

@@ -1,7 +1,6 @@
 """The steps that need the whole graph at once. They run in DuckDB, which spills to disk past a memory cap."""
 
 import glob
-import os
 from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
@@ -39,8 +38,7 @@ def finish_graph(folder: str | Path, options: BuildOptions) -> GraphSummary:
     claims/*.parquet and the edges in counts/*.parquet. The latter are not needed afterwards.
     """
     folder = Path(folder).absolute()
-    threads = min(os.cpu_count() or 1, MAX_THREADS)
-    with scratch_database(threads=threads, memory=MEMORY_CAP, spill_in=folder) as database:
+    with scratch_database(max_threads=MAX_THREADS, memory=MEMORY_CAP, spill_in=folder) as database:
         _view(database, "claims", folder / "claims")
         _view(database, "counts", folder / COUNTS_FOLDER)
         files = _save(database, folder, "edges", [f"{strength_sql('counts')} ORDER BY effect, cause, relation"])

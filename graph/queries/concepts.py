@@ -1,5 +1,6 @@
 """From a user's words to the concept that they name, and its narrower ones."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -9,6 +10,12 @@ from causemine.graph.database import sql_text
 from causemine.graph.errors import GraphError
 from causemine.graph.queries.search import SUGGESTIONS, checked, quoted, suggest
 from causemine.graph.queries.tables import Tables, sql_list
+
+_HOW = (
+    "(?:(?:single|repeated|chronic|acute|long term|short term|prolonged|heavy|high|higher|highest|large|excessive|"
+    "regular|frequent|daily|oral|intravenous|intraperitoneal|subcutaneous|iv|ip|systemic|prenatal|occupational) )*"
+)
+_TAKING = "use|administration|injection|infusion|ingestion|inhalation|intake|consumption|overdose"
 
 
 class UnknownConceptError(GraphError):
@@ -84,3 +91,16 @@ def families_of(tables: Tables, concepts: Sequence[str], *, narrower: bool) -> l
         """)
         families.append(Family(concept, members if tables.count(members) > 1 else None, exact=False))
     return families
+
+
+def with_exposures(tables: Tables, family: Family) -> Family:
+    """As a cause, "chronic cocaine use" is a case of "cocaine". As an effect it is not, so no broader link says so."""
+    name = re.escape(family.concept).replace("\\ ", " ")
+    before = f"(?:{_TAKING}|dose) of|(?:treatment|pretreatment|therapy) with|exposure to"
+    pattern = f"{_HOW}(?:(?:{before}) {name}|{name} (?:{_TAKING}|exposure))"
+    members = tables.keep(f"""
+        SELECT concept FROM concepts
+        WHERE contains(concept, {sql_text(family.concept)}) AND regexp_full_match(concept, {sql_text(pattern)})
+        UNION {f"FROM {family.members}" if family.members else f"SELECT {sql_text(family.concept)}"}
+    """)
+    return Family(family.concept, members if tables.count(members) > 1 else None, exact=False)

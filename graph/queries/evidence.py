@@ -2,7 +2,7 @@
 
 import pyarrow as pa
 
-from causemine.graph.queries.concepts import Family, UnknownConceptError, families_of, resolve
+from causemine.graph.queries.concepts import Family, UnknownConceptError, families_of, resolve, with_exposures
 from causemine.graph.queries.tables import Tables, sql_limit, sql_list
 from causemine.graph.scores import SENTENCE_KEY
 
@@ -14,7 +14,8 @@ def evidence(tables: Tables, cause: str, effect: str, *, narrower: bool, limit: 
     concepts = [_name(tables, words) for words in (cause, effect)]
     claims = _claims(tables, *map(Family, concepts))
     if narrower and not tables.count(claims):
-        claims = _claims(tables, *families_of(tables, concepts, narrower=True))
+        causes, effects = families_of(tables, concepts, narrower=True)
+        claims = _claims(tables, with_exposures(tables, causes), effects)
         if tables.count(claims):
             tables.notes.remarks.append("No sentence is about just this pair, so these are about narrower concepts.")
 

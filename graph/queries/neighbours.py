@@ -8,12 +8,10 @@ import pyarrow as pa
 from causemine.graph.database import sql_text
 from causemine.graph.queries.concepts import Family
 from causemine.graph.queries.repeats import SAYS_LITTLE, Answer, find_repeats
-from causemine.graph.queries.search import quoted, related
 from causemine.graph.queries.tables import Tables, sql_limit
 
 Side = Literal["cause", "effect"]
 ALSO_LISTED = 10
-FEW = 3  # a list shorter than this comes with other concepts to ask about
 # What holds for a narrower concept need not hold for the concept. An answer that says little weighs the same.
 INDIRECT_WEIGHT = 0.5
 UNIT = 1_000_000  # odds are whole millionths, which add up the same in any order
@@ -23,10 +21,6 @@ POOL = 3000
 
 def neighbours(tables: Tables, family: Family, wanted: Side, limit: int | None) -> pa.Table:
     best = best_edges(tables, family, wanted, limit)
-    if (total := tables.notes.total or 0) < FEW and not tables.filtered:
-        others = related(tables, family.concept, "in_degree" if wanted == "cause" else "out_degree", total)
-        if others:
-            tables.notes.remarks.append(f"Related concepts have more {wanted}s: {quoted(others)}.")
     # Joins on single columns let DuckDB skip the most sentences.
     about = f"""effect_concept IN (SELECT effect FROM {best}) AND cause_concept IN (SELECT cause FROM {best})
                 AND edge_id IN (SELECT edge_id FROM {best}) AND status <> 'denied'"""
@@ -90,7 +84,7 @@ def best_edges(tables: Tables, family: Family, wanted: Side, limit: int | None) 
     """)
     return tables.keep(f"""
         SELECT edge.* REPLACE (pooled AS score), score AS edge_score, also, place
-        FROM (FROM {edges if tables.where else "edges"} WHERE {tables.among("effect", best)}) AS edge
+        FROM (FROM {edges if tables.recounts else "edges"} WHERE {tables.among("effect", best)}) AS edge
         JOIN {best} USING (cause, effect, relation)
     """)
 

@@ -45,6 +45,7 @@ class Tables:
         if not 0 <= self.min_score <= 1:
             raise GraphError(f"a minimum score of {self.min_score} is out of range: give a number from 0 to 1")
         self.where = (filters.get("where") or "").strip()
+        self.claim_filter = ""  # a condition of the query's own on the claims that count
         if self.where and not choose_documents(database, self.where):
             self.notes.remarks.append(f"No document meets the condition {self.where}.")
 
@@ -52,10 +53,14 @@ class Tables:
     def filtered(self) -> bool:
         return bool(self.where or self.min_score or len(self.relations) < len(RELATIONS))
 
+    @property
+    def recounts(self) -> bool:
+        return bool(self.where or self.claim_filter)
+
     def claims(self, condition: str = "true") -> str:
         """A subquery for the claims of the chosen documents."""
         chosen = "SEMI JOIN chosen_documents USING (source, position)" if self.where else ""
-        return f"(FROM claims {chosen} WHERE {condition})"
+        return f"(FROM claims {chosen} WHERE ({condition}) AND ({self.claim_filter or 'true'}))"
 
     def edges(self, ends: str = "true") -> str:
         """A table or subquery for the edges that pass the filters, counted in the chosen documents alone.
@@ -67,7 +72,7 @@ class Tables:
             passes.append(f"relation IN {sql_list(self.relations)}")
         if self.min_score:
             passes.append(f"score >= {self.min_score!r}::DOUBLE")
-        if not self.where:
+        if not self.recounts:
             return f"(FROM edges WHERE ({ends}) AND {' AND '.join(passes)})"
         named = f"SELECT * REPLACE (cause_concept AS cause, effect_concept AS effect) FROM {self.claims()}"
         return self.keep(f"""
@@ -111,7 +116,7 @@ def sql_limit(limit: int | None) -> str:
 @contextmanager
 def open_tables(run: Run, filters: Filters) -> Iterator[Tables]:
     files = {table: [str(file) for file in run.files(table)] for table in TABLES}
-    with scratch_database(threads=min(os.cpu_count() or 1, MAX_THREADS), memory=MEMORY_CAP) as database:
+    with scratch_database(max_threads=MAX_THREADS, memory=MEMORY_CAP) as database:
         try:
             database.execute(f"""
                 SET allowed_directories = [{sql_text(run.folder)}, {sql_text(glob.escape(str(run.folder)))}];

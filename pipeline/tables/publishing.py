@@ -43,6 +43,6 @@ def _on_disk(folder: str, tables: list[str]) -> Iterator[str]:
 
 
 def _repeated_ids(folder: str) -> int:
-    with scratch_database(threads=1, memory=MEMORY_CAP, spill_in=Path(folder)) as database:
+    with scratch_database(max_threads=1, memory=MEMORY_CAP, spill_in=Path(folder)) as database:
         ids = database.read_parquet(f"{glob.escape(folder)}/ids/*.parquet", hive_partitioning=False)
         return len(ids) - len(ids.distinct())

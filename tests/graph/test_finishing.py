@@ -114,6 +114,6 @@ def test_a_folder_name_is_taken_literally(make_run, tmp_path):
 
 
 def test_duckdb_fetches_no_extension():
-    with scratch_database(threads=1, memory="100MB") as database:
+    with scratch_database(max_threads=1, memory="100MB") as database:
         settings = database.sql("SELECT value FROM duckdb_settings() WHERE name LIKE 'auto%_known_extensions'")
         assert settings.fetchall() == [("false",), ("false",)]
