@@ -5,12 +5,13 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from causemine.graph.causal_graph import CausalGraph
+    from causemine.graph.concepts.wordings import normalise
     from causemine.graph.errors import GraphError
     from causemine.graph.options import BuildOptions
     from causemine.graph.queries.notes import notes_of
 
-__all__ = ["BuildOptions", "CausalGraph", "GraphError", "notes_of"]
-_HOMES = dict(zip(__all__, ["options", "causal_graph", "errors", "queries.notes"], strict=True))
+__all__ = ["BuildOptions", "CausalGraph", "GraphError", "normalise", "notes_of"]
+_HOMES = dict(zip(__all__, ["options", "causal_graph", "errors", "concepts.wordings", "queries.notes"], strict=True))
 
 
 def __getattr__(name: str) -> Any:

@@ -15,6 +15,7 @@ _HEADINGS = {
     "name": r"(preferred|canonical|pref)([ _-]?(name|label|term))?|name|concept|label",
     "iri": r"iri|uri|url|exact[ _-]?match",
 }
+_CONFLICTS_TOLD = 3
 _SEPARATORS = ",;\t|"
 _LAYOUT = "each row needs a wording, a preferred name and optionally an IRI"
 
@@ -33,6 +34,7 @@ def parse_aliases(content: bytes, name: str = "the alias file") -> Aliases:
     aliases = Aliases()
     by_name: dict[str, str] = {}  # spellings of one preferred name share the first one's concept
     lines: dict[str, int] = {}
+    conflicts: dict[str, str] = {}
     for line, wording, preferred, iri in _entries(content, name):
         if not (wording and preferred):
             raise GraphError(f"{name}, line {line}: {_LAYOUT}")
@@ -46,11 +48,21 @@ def parse_aliases(content: bytes, name: str = "the alias file") -> Aliases:
             key = normalise(text)
             lines.setdefault(key, line)
             if (other := aliases.concepts.setdefault(key, concept)) != concept:
-                raise GraphError(
-                    f"{name}, line {line}: {text!r} stands for {preferred!r} here, and for "
-                    f"{aliases.labels[other]!r} on line {lines[key]}: keep one of the two"
-                )
+                earlier = f"{aliases.labels[other]!r} on line {lines[key]}"
+                conflicts.setdefault(key, f"line {line}: {text!r} stands for {preferred!r} here, and for {earlier}")
+    if conflicts:
+        raise GraphError(f"{name}, {_tell_conflicts([*conflicts.values()])}")
     return aliases
+
+
+def _tell_conflicts(conflicts: list[str]) -> str:
+    """A real vocabulary has dozens, and nobody should have to meet them one run at a time."""
+    if len(conflicts) == 1:
+        return f"{conflicts[0]}: keep one of the two"
+    return (
+        f"{'; '.join(conflicts[:_CONFLICTS_TOLD])}. In all, {len(conflicts):,} wordings have several names: keep one "
+        "for each. Wordings are the same if causemine.graph.normalise makes them so"
+    )
 
 
 def _entries(content: bytes, name: str) -> Iterator[tuple[int, str, str, str]]:

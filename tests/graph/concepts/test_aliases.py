@@ -48,6 +48,7 @@ def test_aliases_survive_json():
         (b"flu,influenza,D007251\n", "line 1: 'D007251' is not an IRI"),
         (b"cold,common cold\nColds,low temperature\n", "line 2: 'Colds' stands for .* 'common cold' on line 1"),
         (b"flu,influenza\ninfluenza,infection\n", "line 2: 'influenza' stands for"),
+        (b"MI,infarct\nMI,Michigan\nPD,dialysis\nPD,police\n", "line 2: 'MI' .*; line 4: 'PD' .* In all, 2 wordings"),
         (b"x,name,iri\nflu,influenza,\n", "name the columns"),
         (b"PK\x03\x04" + bytes(range(256)), "cannot read names.csv"),
     ],
