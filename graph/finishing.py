@@ -1,17 +1,20 @@
 """The steps that need the whole graph at once. They run in DuckDB, which spills to disk past a memory cap."""
 
 import glob
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Any
+
+import pyarrow as pa
 
 from causemine.graph.concepts.table import concept_queries
 from causemine.graph.database import Connection, scratch_database, sql_text
 from causemine.graph.graphml import write_graphml
 from causemine.graph.options import BuildOptions
 from causemine.graph.rdf import write_rdf
-from causemine.graph.schema import ROW_GROUP_ROWS
+from causemine.graph.schema import ROW_GROUP_ROWS, write_table
 from causemine.graph.scores import strength_sql
 
 COUNTS_FOLDER = "counts"
@@ -55,6 +58,19 @@ def finish_graph(folder: str | Path, options: BuildOptions) -> GraphSummary:
             (folder / "graph.graphml").unlink(missing_ok=True)
         top = database.sql(f"FROM edges ORDER BY score DESC, cause, effect, relation LIMIT {TOP_EDGES}")
         return GraphSummary(claims, edges, concepts, top.to_arrow_table().to_pylist(), files)
+
+
+def graph_triples(partitions: Iterable[tuple[pa.Table, pa.Table]], options: BuildOptions) -> Iterator[str]:
+    """The triples of graph.ttl as lines of N-Triples, from what `count_edges` gave for each partition."""
+    from pyoxigraph import parse
+
+    with TemporaryDirectory(prefix="causemine-") as folder:
+        for number, tables in enumerate(partitions):
+            for name, table in zip(("claims", COUNTS_FOLDER), tables, strict=True):
+                Path(folder, name).mkdir(exist_ok=True)
+                write_table(table, Path(folder, name, f"{number}.parquet"))
+        finish_graph(folder, options)
+        yield from (f"{quad.triple} ." for quad in parse(path=Path(folder, "graph.ttl")))
 
 
 def _view(database: Connection, name: str, folder: Path) -> None:

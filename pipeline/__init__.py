@@ -3,18 +3,21 @@
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
+from causemine.pipeline.beam_loading import load_beam
+
 if TYPE_CHECKING:
     from causemine.pipeline.building import build
     from causemine.pipeline.documents import Document, ReadOptions, Reject
     from causemine.pipeline.errors import PipelineError
     from causemine.pipeline.mining import mine
     from causemine.pipeline.summary import Summary
-    from causemine.pipeline.transforms import CountEdges, ExtractClaims, ReadDocuments
+    from causemine.pipeline.transforms import CountEdges, ExtractClaims, MakeTriples, ReadDocuments
 
 __all__ = [
     "CountEdges",
     "Document",
     "ExtractClaims",
+    "MakeTriples",
     "PipelineError",
     "ReadDocuments",
     "ReadOptions",
@@ -24,7 +27,7 @@ __all__ = [
     "mine",
 ]
 _HOMES = {
-    **dict.fromkeys(["CountEdges", "ExtractClaims", "ReadDocuments"], "transforms"),
+    **dict.fromkeys(["CountEdges", "ExtractClaims", "MakeTriples", "ReadDocuments"], "transforms"),
     **dict.fromkeys(["Document", "ReadOptions", "Reject"], "documents"),
     "PipelineError": "errors",
     "Summary": "summary",
@@ -37,4 +40,6 @@ def __getattr__(name: str) -> Any:
     """Imports on first use, because Beam takes most of a second to load."""
     if name not in _HOMES:
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    if _HOMES[name] == "transforms":
+        load_beam()
     return getattr(import_module(f"{__name__}.{_HOMES[name]}"), name)

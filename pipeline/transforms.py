@@ -5,7 +5,8 @@ pipeline | ReadDocuments("corpus/") | ExtractClaims() | CountEdges()
 
 import logging
 import os
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
 from hashlib import blake2b
 from typing import Any
 
@@ -15,6 +16,8 @@ import pyarrow as pa
 from causemine.extractor import open_model, resolve_device
 from causemine.graph.concepts.aliases import Aliases, parse_aliases
 from causemine.graph.counting import count_edges, partition_of
+from causemine.graph.finishing import graph_triples
+from causemine.graph.iris import DEFAULT_BASE_IRI
 from causemine.graph.naming import name_claims
 from causemine.graph.options import BuildOptions
 from causemine.graph.schema import NAMED
@@ -23,6 +26,8 @@ from causemine.pipeline.documents import Document, ReadOptions, Reject
 from causemine.pipeline.errors import PipelineError
 from causemine.pipeline.inputs import InputFile, find_inputs
 from causemine.pipeline.readers import read_documents
+from causemine.pipeline.readers.fields import to_document
+from causemine.pipeline.readers.reading import finished
 from causemine.pipeline.run.planning import SMALLEST_UNIT
 from causemine.pipeline.tables.joining import NOT_ENGLISH
 from causemine.pipeline.tagging.cutting import RECORD_WEIGHT
@@ -32,6 +37,7 @@ from causemine.pipeline.tagging.taggers import ModelChoice
 PathLike = str | os.PathLike[str]
 OnReject = Callable[[str, Reject], None]
 CLAIMS_AT_ONCE = 20_000
+_NO_POSITION = -1
 
 
 def log_reject(source: str, reject: Reject) -> None:
@@ -61,7 +67,10 @@ class ReadDocuments(beam.PTransform):
 
 
 class ExtractClaims(beam.PTransform):
-    """Texts, (id, text) or (source, Document) in; dicts with the columns of claims/ out, less `edge_id`."""
+    """Texts, dicts, (id, text) or (source, Document) in; dicts with the columns of claims/ out, less `edge_id`.
+
+    A dict's fields are found by their usual names, or as `reading` gives them.
+    """
 
     def __init__(
         self,
@@ -71,21 +80,20 @@ class ExtractClaims(beam.PTransform):
         gate: bool = True,
         min_confidence: float | None = None,
         aliases: PathLike | None = None,
+        reading: ReadOptions | None = None,
         on_reject: OnReject = log_reject,
     ) -> None:
         super().__init__()
         opened = open_model(os.fspath(model))
         device = device if device == "cuda" else resolve_device(device)  # the GPU need not be on this machine
         self._model, self._on_reject = ModelChoice(opened.name, opened.hash, device, gate), on_reject
-        self._options = BuildOptions(
-            opened.min_confidence if min_confidence is None else min_confidence,
-            parse_aliases(storage.read(os.fspath(aliases)), os.fspath(aliases)) if aliases else Aliases(),
-        )
+        threshold = opened.min_confidence if min_confidence is None else min_confidence
+        self._options, self._reading = BuildOptions(threshold, _load_aliases(aliases)), reading or ReadOptions()
 
     def expand(self, texts: beam.PCollection) -> beam.PCollection:
         return (
             texts
-            | "Identify" >> beam.Map(_identify)
+            | "Identify" >> beam.FlatMap(_identify, self._reading, self._on_reject)
             | "Batch" >> beam.BatchElements(SMALLEST_UNIT, SMALLEST_UNIT, element_size_fn=_size, record_metrics=False)
             | "Tag" >> beam.FlatMap(_tag, self._model, self._options, self._on_reject)
         )
@@ -104,13 +112,42 @@ class CountEdges(beam.PTransform):
         self._partitions = partitions
 
     def expand(self, claims: beam.PCollection) -> beam.PCollection:
+        return self._counted(claims) | "Rows" >> beam.FlatMapTuple(lambda claims, edges: edges.to_pylist())
+
+    def _counted(self, claims: beam.PCollection) -> beam.PCollection:
         return (
             claims
             | "Batch" >> beam.BatchElements(CLAIMS_AT_ONCE, CLAIMS_AT_ONCE, record_metrics=False)
             | "Key" >> beam.FlatMap(_by_partition, self._partitions)
             | "Partition" >> beam.GroupByKey()
-            | "Count" >> beam.FlatMapTuple(_count)
+            | "Count" >> beam.MapTuple(lambda partition, tables: count_edges(pa.concat_tables(tables)))
         )
+
+
+class MakeTriples(CountEdges):
+    """The claims of ExtractClaims in; the triples of graph.ttl out, as lines of N-Triples.
+
+    Broader links and strengths need the whole graph, so one worker makes all the triples.
+    """
+
+    def __init__(
+        self, partitions: int = 16, *, base_iri: str = DEFAULT_BASE_IRI, aliases: PathLike | None = None
+    ) -> None:
+        super().__init__(partitions)
+        self._options = BuildOptions(aliases=_load_aliases(aliases), base_iri=base_iri)
+
+    def expand(self, claims: beam.PCollection) -> beam.PCollection:
+        return (
+            self._counted(claims)
+            | "OneKey" >> beam.WithKeys(0)
+            | "Gather" >> beam.GroupByKey()
+            | "DropKey" >> beam.Values()
+            | "Triples" >> beam.FlatMap(graph_triples, self._options)
+        )
+
+
+def _load_aliases(path: PathLike | None) -> Aliases:
+    return parse_aliases(storage.read(os.fspath(path)), os.fspath(path)) if path else Aliases()
 
 
 def _read(file: InputFile, reading: ReadOptions | None, on_reject: OnReject) -> Iterator[tuple[str, Any]]:
@@ -121,16 +158,24 @@ def _read(file: InputFile, reading: ReadOptions | None, on_reject: OnReject) -> 
             yield file.source, item
 
 
-def _identify(element: Any) -> tuple[str, Any]:
-    """Edges count documents by their position, so a bare text gets one from its id or its content."""
+def _identify(element: Any, reading: ReadOptions, on_reject: OnReject) -> Iterator[tuple[str, Any]]:
+    """Edges count documents by their position, so one from no file gets a hash of its id and its text."""
     name, text = element if isinstance(element, tuple) and len(element) == 2 else (None, element)
     if isinstance(text, Document):
-        return str(name or ""), text
-    if not isinstance(text, str):
-        raise PipelineError(f"ExtractClaims got {element!r:.60}: give texts, (id, text) or (source, Document)")
-    text = text.encode(errors="replace").decode()
-    digest = blake2b(str(text if name is None else name).encode(), digest_size=7).hexdigest()
-    return "", Document(int(digest, 16), digest if name is None else str(name), text)
+        yield str(name or ""), text
+        return
+    if isinstance(element, Mapping):
+        record = to_document(_NO_POSITION, element, reading)
+    elif isinstance(text, str):
+        record = Document(_NO_POSITION, str(_NO_POSITION if name is None else name), text)
+    else:
+        raise PipelineError(f"ExtractClaims got {element!r:.60}: give texts, dicts, (id, text) or (source, Document)")
+    if isinstance(record := finished(record, reading), Reject):
+        on_reject(f"{element!r:.60}", record)
+        return
+    digest = blake2b(f"{record.doc_id}\0{record.text}".encode(), digest_size=7).hexdigest()
+    doc_id = digest if record.doc_id == str(_NO_POSITION) else record.doc_id
+    yield "", replace(record, position=int(digest, 16), doc_id=doc_id)
 
 
 def _size(record: tuple[str, Document]) -> int:
@@ -152,7 +197,3 @@ def _by_partition(claims: Sequence[Row], partitions: int) -> Iterator[tuple[int,
     table = pa.Table.from_pylist(list(claims), NAMED)
     keys = partition_of(table, partitions)
     return ((key, table.filter(pa.array(keys == key))) for key in sorted(set(keys.tolist())))
-
-
-def _count(partition: int, tables: Iterable[Any]) -> Iterable[Row]:
-    return count_edges(pa.concat_tables(tables))[1].to_pylist()

@@ -37,7 +37,7 @@ def read_records(path: str | Source, options: ReadOptions | None = None) -> Iter
             if isinstance(record, Deferred):
                 yield replace(record, parse=partial(_parse, record, source.options))
             else:
-                yield from _in_pieces(_finished(record, source.options))
+                yield from _in_pieces(finished(record, source.options))
     except MemoryError:
         raise
     except Exception as error:  # each library has errors of its own for bad input
@@ -51,7 +51,7 @@ def parse_record(record: Document | Reject | Deferred) -> Iterator[Document | Re
 
 def _parse(record: Deferred, options: ReadOptions) -> Document | Reject:
     try:
-        return _finished(record.parse(), options)
+        return finished(record.parse(), options)
     except MemoryError:
         raise
     except Exception as error:
@@ -64,7 +64,7 @@ def _in_pieces(record: Document | Reject) -> Iterator[Document | Reject]:
     return iter([record])
 
 
-def _finished(record: Document | Reject, options: ReadOptions) -> Document | Reject:
+def finished(record: Document | Reject, options: ReadOptions) -> Document | Reject:
     """The record with exactly the kept fields, and with nothing in it that a table cannot store."""
     if isinstance(record, Reject):
         return replace(record, reason=_storable(record.reason))
