@@ -135,6 +135,8 @@ def _notes(manifest: Manifest, report: "Report", earlier_problems: int) -> list[
         for name in manifest.kept_fields
         if report.documents and not report.filled[name]
     ]
+    if rejecting := [source for source in report.first_reason if not report.problem(source)]:
+        notes.insert(0, f"One reject, from {min(rejecting)}: {report.first_reason[min(rejecting)]}")
     if repeats := manifest.counts["repeated_ids"]:
         notes.append(f"Documents that repeat an id of their file: {repeats:,}. The column `position` tells them apart.")
     if earlier_problems:

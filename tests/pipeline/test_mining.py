@@ -85,6 +85,7 @@ def test_what_is_not_mined_is_accounted_for(tmp_path, tables):
         (5, "the sentenc"),
     ]
     assert set(summary.problems) == {str(nonsense), str(cut)}
+    assert summary.notes[0].startswith(f"One reject, from {dirty}: invalid JSON")
     assert "truncated" in summary.problems[str(cut)] and "first of 2 rejects" in summary.problems[str(nonsense)]
     assert [summary.counts[name] for name in ("not_english", "repeated_ids", "damaged_files")] == [1, 1, 2]
     assert {row["cause"]: row["documents"] for row in run["edges"]} == {"smoking": 3, "drought": 1}
