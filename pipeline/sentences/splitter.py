@@ -22,11 +22,13 @@ _CANDIDATE = r"""
 _WITH_CAPITALS = re.compile(_CANDIDATE % ("[A-Z]", r"(?![a-z]+[\s,.])"), re.VERBOSE)
 _WITHOUT_CAPITALS = re.compile(_CANDIDATE % ("[a-z]", ""), re.VERBOSE)
 _ODD_SPACE = re.compile("[\0\xa0\u2000-\u200b\u202f\u205f\u2060\u3000\ufeff\x85\u2028\u2029]")
+# Web forms leave these in a field of JSON or CSV.
+_BREAK_TAG = re.compile(r"<(?:br ?/?|(/?p))>", re.IGNORECASE)
 _CONTEXT = 40
 
 
 def split_sentences(text: str) -> list[tuple[int, int]]:
-    """The start and end of each sentence, in code points. Only whitespace lies outside them.
+    """The start and end of each sentence, in code points. Only whitespace, <br> and <p> lie outside them.
 
     >>> split_sentences("Causes\\nDr. Li says E. coli causes\\nillness. Wash your hands.")
     [(0, 6), (7, 42), (43, 59)]
@@ -90,4 +92,6 @@ def _with_plain_spaces(text: str) -> str:
     """A copy of the same length, so that offsets hold."""
     if not text.isascii() or "\0" in text:
         text = _ODD_SPACE.sub(lambda odd: "\n" if odd[0] in "\x85\u2028\u2029" else " ", text)
+    if "<" in text:
+        text = _BREAK_TAG.sub(lambda tag: ("\n\n" if tag[1] else "\n").rjust(len(tag[0])), text)
     return text.replace("\r\n", " \n").replace("\r", "\n") if "\r" in text else text

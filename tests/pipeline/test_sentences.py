@@ -99,3 +99,8 @@ def test_spans_are_in_order_and_lose_nothing(text):
     assert all(text[start:end] == text[start:end].strip() != "" for start, end in spans)
     between = "".join(text[start:end] for start, end in zip(edges[::2], edges[1::2], strict=True))
     assert re.fullmatch("[\\s\0\u200b\u2060\ufeff]*", between)
+
+
+def test_html_breaks_in_a_field_are_line_breaks():
+    text = "<p>Causes</p><p>Wind fanned it.<br/><br/>Heat led to<BR>cramps.<br />Rest helped.</p>"
+    assert split(text) == ["Causes", "Wind fanned it.", "Heat led to<BR>cramps.", "Rest helped."]
