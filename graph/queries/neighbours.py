@@ -12,6 +12,7 @@ from causemine.graph.queries.tables import Tables, sql_limit
 
 Side = Literal["cause", "effect"]
 ALSO_LISTED = 10
+QUOTABLE = 400  # characters; a longer sentence often has a table run into it
 # What holds for a narrower concept need not hold for the concept. An answer that says little weighs the same.
 INDIRECT_WEIGHT = 0.5
 UNIT = 1_000_000  # odds are whole millionths, which add up the same in any order
@@ -24,10 +25,10 @@ def neighbours(tables: Tables, family: Family, wanted: Side, limit: int | None) 
     # Joins on single columns let DuckDB skip the most sentences.
     about = f"""effect_concept IN (SELECT effect FROM {best}) AND cause_concept IN (SELECT cause FROM {best})
                 AND edge_id IN (SELECT edge_id FROM {best}) AND status <> 'denied'"""
+    best_first = f"(status <> 'asserted', length(sentence) > {QUOTABLE}, -confidence, claim_id)"
     return tables.answer(f"""
         SELECT * EXCLUDE (place) FROM {best} JOIN (
-            SELECT edge_id, unnest(arg_min(struct_pack(sentence, source, doc_id, title, url),
-                                           (status <> 'asserted', -confidence, claim_id)))
+            SELECT edge_id, unnest(arg_min(struct_pack(sentence, source, doc_id, title, url), {best_first}))
             FROM {tables.claims(about)} GROUP BY edge_id
         ) USING (edge_id) ORDER BY place
     """)

@@ -129,3 +129,9 @@ def test_affects_beside_a_direction_comes_later(make_run):
     claims = [("heat", "causes", "drought"), ("heat", "affects", "drought"), ("wind", "affects", "drought")]
     rows = CausalGraph(make_run(claims)).causes("drought").to_pylist()
     assert [(row["cause"], row["relation"]) for row in rows[1:]] == [("wind", "affects"), ("heat", "affects")]
+
+
+def test_a_sentence_of_a_readable_length_is_quoted(make_run):
+    sentences = {"12 % " * 90 + "rain causes mud": 0.99, "rain causes mud": 0.8}
+    claims = [("rain", "causes", "mud", {"sentence": text, "confidence": c}) for text, c in sentences.items()]
+    assert CausalGraph(make_run(claims)).causes("mud")["sentence"].to_pylist() == ["rain causes mud"]
