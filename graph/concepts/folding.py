@@ -54,7 +54,7 @@ _WORSE = "deterioration|deteriorated|compression|contraction|erosion|decreases?|
 _TURN = rf"(?:(?P<better>{_BETTER})|{_WORSE})"
 _GAIN_TURNS = (
     re.compile(rf"{_ARTICLE}{_DEGREE}{_TURN}(?: in| of|(?<=ed)) {_ARTICLE}(?P<rest>{_GAIN})", _ANY_CASE),
-    re.compile(rf"{_ARTICLE}(?:(?!net ){_DEGREE})?(?P<rest>{_GAIN}) {_TURN}", _ANY_CASE),
+    re.compile(rf"{_ARTICLE}{_DEGREE.replace('net|', '')}(?P<rest>{_GAIN}) {_TURN}", _ANY_CASE),
 )
 _CHANCES = "risks?|likelihood|probability|chances?|odds|incidence|occurrence"
 _RISK = re.compile(

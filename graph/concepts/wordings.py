@@ -27,7 +27,8 @@ _CONTROLS = re.compile(r"[\x00-\x08\x0e-\x1b\x7f-\x9f\ufffe\uffff]")
 # A hyphen between digits is a range, and one at a word's edge may be a sign, as in HER2-.
 _HYPHEN = re.compile(r"(?<=[^\W\d])-+(?=\w)|(?<=\d)-+(?=[^\W\d])")
 _PREFIX = re.compile(
-    r"\b((?i:non|anti|pre|post|multi|semi|sub|over|under|inter|intra|hyper|hypo|micro|macro)|[Cc]o(?=-[a-z]{4})|[Rr]e(?=-e))"
+    r"\b((?i:non|anti|pre|post|multi|semi|sub|(?<!-)over|(?<!-)under|inter|intra|hyper|hypo|micro|macro)"
+    r"|[Cc]o(?=-[a-z]{4})|[Rr]e(?=-e))"
     r"-(?!the\b)(?=[A-Za-z]{3})"
 )
 _INITIALS = re.compile(r"(?:[A-Za-z]\.)+[A-Za-z]")

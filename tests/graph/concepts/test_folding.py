@@ -13,7 +13,7 @@ FOLDS = {
     ("gross margin", "reduces"): ["gross margin also contracted", "gross margin shrank", "gross margin compression"],
     ("margin", "causes"): ["margin expansion", "significant margin improvement", "an improvement in the margin"],
     ("profits", "causes"): ["improved profits", "profits improved", "profits to improve"],
-    ("net sales", "reduces"): ["a deterioration in net sales", "the net sales decline"],
+    ("net sales", "reduces"): ["a deterioration in net sales", "a modest net sales decline"],
     ("floods", "causes"): ["occurrence of floods", "the probability of occurrence of floods"],
     ("Net sales", "reduces"): ["Net sales decreased"],
     ("water supply", "reduces"): ["water supply fell", "a fall in the water supply"],

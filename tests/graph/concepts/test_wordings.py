@@ -114,3 +114,7 @@ def test_any_wording_gives_one_clean_line(wording):
 def test_the_examples_in_docstrings(module):
     result = doctest.testmod(module)
     assert result.attempted and not result.failed
+
+
+def test_over_within_a_compound_is_no_prefix():
+    assert normalise("year-over-year over-production") == "year over year overproduction"
