@@ -15,7 +15,7 @@ DRIVERS = """
         UNION SELECT concepts.concept FROM concepts JOIN margins ON list_contains(broader, margins.concept)
     )
     SELECT cause_concept, count(DISTINCT (source, position)) AS documents,
-           unnest(arg_max(struct_pack(sentence, doc_id), (confidence, claim_id)))
+           unnest(arg_max(struct_pack(sentence, doc_id), (length(sentence) < 400, confidence, claim_id)))
     FROM claims
     WHERE effect_concept IN (FROM margins) AND edge_relation = $relation AND status = 'asserted'
     GROUP BY cause_concept ORDER BY documents DESC, cause_concept LIMIT 10

@@ -45,6 +45,8 @@ def test_drug_safety(tmp_path):
         "and broader links: precision 0.67 (2 of 3), recall 0.50 (2 of 4)",
         "and exposures: precision 0.75 (3 of 4), recall 0.75 (3 of 4)",
     ]
+    misses = run_example("drug_safety_misses.py", tmp_path / "abstracts.txt", tmp_path / "run")
+    assert misses == ["   1 never in one sentence"]
 
 
 def test_margins(tmp_path):
