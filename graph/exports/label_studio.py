@@ -64,7 +64,7 @@ def _task(sentence: dict[str, Any]) -> dict[str, Any]:
         for (start, end), role in sorted(roles.items())
     ]
     prediction = {"model_version": "causemine", "score": round(sentence["certainty"], 4), "result": spans + arrows}
-    data = {"text": text, "source": sentence["source"], "doc_id": sentence["doc_id"], "sampled": "unsure"}
+    data = {"text": text, "file": sentence["file"], "doc_id": sentence["doc_id"], "sampled": "unsure"}
     return {"data": data, "predictions": [prediction]}
 
 
