@@ -81,7 +81,6 @@ class Training:
     batch_sentences: int = 0
     optimiser: Literal["adamw", "nadam"] = "adamw"
     encoder_rate: float = 1.5e-4
-    layer_decay: float = 1.0
     head_rate: float = 1e-3
     crf_rate: float = 1e-2
     warmup: float = 0.04

@@ -32,7 +32,7 @@ class Scheme:
     def constrain(self, *scores: Floats) -> Transitions:
         """A CRF's start, between and end scores, or none for a softmax, with the moves that are not allowed barred."""
         allowed = (self.opens, self.follows, self.closes)
-        pairs = zip(allowed, scores or (0, 0, 0), strict=True)
+        pairs = zip(allowed, scores or [np.zeros(1, np.float32)] * len(allowed), strict=True)
         return Transitions(*(np.where(mask, score, FORBIDDEN).astype(np.float32) for mask, score in pairs))
 
     def encode(self, tags: Ints, mask: Bools) -> Ints:

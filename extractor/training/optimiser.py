@@ -6,7 +6,6 @@ import numpy as np
 import torch
 from torch import nn
 
-from causemine.extractor.network.encoder import Bert
 from causemine.extractor.recipe import Training
 from causemine.extractor.training.objective import Objective
 
@@ -15,9 +14,7 @@ def make_optimiser(objective: Objective, settings: Training) -> torch.optim.Opti
     tagger = objective.tagger
     rates = dict.fromkeys(objective.parameters(), settings.crf_rate)
     rates |= dict.fromkeys(tagger.parameters(), settings.head_rate)
-    layers = [tagger.encoder, *(tagger.encoder.layers if isinstance(tagger.encoder, Bert) else [])]
-    for above, layer in reversed(list(enumerate(reversed(layers)))):
-        rates |= dict.fromkeys(layer.parameters(), settings.encoder_rate * settings.layer_decay**above)
+    rates |= dict.fromkeys(tagger.encoder.parameters(), settings.encoder_rate)
     by_rate: dict[float, list[nn.Parameter]] = defaultdict(list)
     for parameter, rate in rates.items():
         if parameter.requires_grad:
