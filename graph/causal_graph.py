@@ -9,7 +9,7 @@ import pyarrow as pa
 
 from causemine.graph.exports import libraries
 from causemine.graph.queries.asking import ask
-from causemine.graph.queries.concepts import Family, families_of, resolve
+from causemine.graph.queries.concepts import families_named
 from causemine.graph.queries.evidence import evidence
 from causemine.graph.queries.paths import paths
 from causemine.graph.queries.run import open_run
@@ -82,7 +82,7 @@ class CausalGraph:
     ) -> pa.Table:
         """Chains ranked by the product of their edges' scores. `tentative` admits only hedged and refuted edges too."""
         with self._open(filters) as tables:
-            first, last = _families(tables, [start, end], narrower)
+            first, last = families_named(tables, [start, end], narrower=narrower)
             return paths(tables, first, last, max_steps=max_steps, tentative=tentative, limit=limit)
 
     def stats(self, *, limit: int | None = 10, **filters: Unpack[Filters]) -> pa.Table:
@@ -127,7 +127,3 @@ class CausalGraph:
 
     def _open(self, filters: Filters) -> AbstractContextManager[Tables]:
         return open_tables(open_run(self.folder), filters)
-
-
-def _families(tables: Tables, named: Sequence[str], narrower: bool) -> list[Family]:
-    return families_of(tables, [resolve(tables, words) for words in named], narrower=narrower)

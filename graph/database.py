@@ -29,11 +29,6 @@ def scratch_database(*, max_threads: int, memory: str, spill_in: Path | None = N
             yield database
 
 
-def sql_text(text: object) -> str:
-    """A string literal, for the places where SQL takes no parameter."""
-    return "'" + str(text).replace("'", "''") + "'"
-
-
 def text_chunks(database: Connection, query: str) -> Iterator[memoryview]:
     """Stream the UTF-8 text of a query whose rows are one string each, with no Python work for a row."""
     for batch in database.sql(query).to_arrow_reader(_CHUNK_ROWS):

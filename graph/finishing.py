@@ -1,6 +1,5 @@
 """The steps that need the whole graph at once. They run in DuckDB, which spills to disk past a memory cap."""
 
-import glob
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
@@ -10,12 +9,14 @@ from typing import Any
 import pyarrow as pa
 
 from causemine.graph.concepts.table import concept_queries
-from causemine.graph.database import Connection, scratch_database, sql_text
+from causemine.graph.database import Connection, scratch_database
 from causemine.graph.graphml import write_graphml
+from causemine.graph.layout import GRAPHML_FILE, RDF_FILE
 from causemine.graph.options import BuildOptions
 from causemine.graph.rdf import write_rdf
 from causemine.graph.schema import ROW_GROUP_ROWS, write_table
 from causemine.graph.scores import strength_sql
+from causemine.graph.sql import parquet_files, parquet_sql, sql_text
 
 COUNTS_FOLDER = "counts"
 MEMORY_CAP = "1200MB"
@@ -47,15 +48,15 @@ def finish_graph(folder: str | Path, options: BuildOptions) -> GraphSummary:
         files = _save(database, folder, "edges", [f"{strength_sql('counts')} ORDER BY effect, cause, relation"])
         files += _save(database, folder, "concepts", concept_queries(database, options))
         claims, edges, concepts = (len(database.table(name)) for name in ("claims", "edges", "concepts"))
-        with (folder / "graph.ttl").open("wb") as file:
+        with (folder / RDF_FILE).open("wb") as file:
             write_rdf(database, file, options.base_iri)
-        files.append("graph.ttl")
+        files.append(RDF_FILE)
         if edges <= MAX_GRAPHML_EDGES:
-            with (folder / "graph.graphml").open("wb") as file:
+            with (folder / GRAPHML_FILE).open("wb") as file:
                 write_graphml(database, file)
-            files.append("graph.graphml")
+            files.append(GRAPHML_FILE)
         else:
-            (folder / "graph.graphml").unlink(missing_ok=True)
+            (folder / GRAPHML_FILE).unlink(missing_ok=True)
         top = database.sql(f"FROM edges ORDER BY score DESC, cause, effect, relation LIMIT {TOP_EDGES}")
         return GraphSummary(claims, edges, concepts, top.to_arrow_table().to_pylist(), files)
 
@@ -70,12 +71,11 @@ def graph_triples(partitions: Iterable[tuple[pa.Table, pa.Table]], options: Buil
                 Path(folder, name).mkdir(exist_ok=True)
                 write_table(table, Path(folder, name, f"{number}.parquet"))
         finish_graph(folder, options)
-        yield from (f"{quad.triple} ." for quad in parse(path=Path(folder, "graph.ttl")))
+        yield from (f"{quad.triple} ." for quad in parse(path=Path(folder, RDF_FILE)))
 
 
 def _view(database: Connection, name: str, folder: Path) -> None:
-    files = sql_text(f"{glob.escape(str(folder))}/*.parquet")
-    database.execute(f"CREATE VIEW {name} AS FROM read_parquet({files}, hive_partitioning = false)")
+    database.execute(f"CREATE VIEW {name} AS FROM {parquet_sql(parquet_files(folder))}")
 
 
 def _save(database: Connection, folder: Path, table: str, queries: Iterable[str]) -> list[str]:

@@ -1,5 +1,7 @@
 """The IRIs that a graph uses."""
 
+from causemine.graph.sql import sql_text
+
 DEFAULT_BASE_IRI = "urn:causemine:"
 VOCABULARY = "urn:causemine:vocab:"
 PREFIXES = {
@@ -28,5 +30,5 @@ def is_iri(text: str) -> bool:
 
 
 def concept_iri_sql(base_iri: str, concept: str) -> str:
-    """SQL for the IRI of the concept in a column. An IRI may hold an apostrophe, and no other kind of quote."""
-    return f"""('{base_iri.replace("'", "''")}concept/' || url_encode({concept}))"""
+    """SQL for the IRI of the concept in a column."""
+    return f"({sql_text(f'{base_iri}concept/')} || url_encode({concept}))"

@@ -3,9 +3,10 @@
 from collections.abc import Iterator
 from typing import IO, Literal
 
-from causemine.graph.database import Connection, sql_text, text_chunks
-from causemine.graph.iris import DEFAULT_BASE_IRI, concept_iri_sql
+from causemine.graph.database import Connection, text_chunks
+from causemine.graph.iris import concept_iri_sql
 from causemine.graph.scores import FIRM, SENTENCE_KEY
+from causemine.graph.sql import sql_text
 from causemine.graph.vocabulary import PREFIX_LINES, VOCABULARY_TURTLE
 
 EVIDENCE_PER_EDGE = 3
@@ -14,7 +15,7 @@ EVIDENCE_PER_EDGE = 3
 def write_rdf(
     database: Connection,
     file: IO[bytes],
-    base_iri: str = DEFAULT_BASE_IRI,
+    base_iri: str,
     syntax: Literal["turtle", "ntriples", "jsonld"] = "turtle",
     *,
     edges: str = "edges",
@@ -26,8 +27,7 @@ def write_rdf(
     prefixes = PREFIX_LINES.encode()
     if syntax == "turtle":
         file.write(prefixes)
-        for chunk in chunks:
-            file.write(chunk)
+        file.writelines(chunks)
         return
 
     from pyoxigraph import RdfFormat, parse, serialize

@@ -6,7 +6,6 @@ from typing import Any
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-FORMAT_VERSION = 1
 RELATIONS = ("causes", "reduces", "affects")
 EDGE_COUNTS = ("mentions", "sentences", "documents", "hedged", "denied")
 META_PREFIX = "meta_"

@@ -12,10 +12,6 @@ WEIGHT = f"round(confidence * if(status = 'hedged', {HEDGED_WEIGHT}, 1) * 1e6)::
 FIRM = "hedged < sentences AND status <> 'refuted'"
 
 
-def edge_id_sql(cause: str, relation: str, effect: str) -> str:
-    return f"left(md5({cause} || chr(10) || {relation} || chr(10) || {effect}), 20)"
-
-
 def edges_sql(claims: str) -> str:
     """A query for the columns of edges/, but `strength`, from a table, view or bracketed subquery of claims.
 
@@ -49,7 +45,7 @@ def edges_sql(claims: str) -> str:
         SELECT cause, effect, true AS opposed FROM stated WHERE relation <> 'affects'
         GROUP BY cause, effect HAVING count(*) = 2
     )
-    SELECT {edge_id_sql("cause", "relation", "effect")} AS edge_id, cause, effect, relation,
+    SELECT left(md5(cause || chr(10) || relation || chr(10) || effect), 20) AS edge_id, cause, effect, relation,
            CASE WHEN denied >= sentences THEN 'refuted'
                 WHEN denied > 0 OR (opposed AND relation <> 'affects') THEN 'contested'
                 WHEN hedged = sentences THEN 'hedged'

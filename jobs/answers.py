@@ -6,7 +6,7 @@ from itertools import groupby
 from typing import Any
 
 from causemine.graph.vocabulary import RELATION_WORDS
-from causemine.jobs.terminal import format_table, printable
+from causemine.jobs.terminal import counted, format_table, printable
 
 Row = dict[str, Any]
 
@@ -19,10 +19,6 @@ NOTHING = {
 }
 LOOPS = {"causes": "reinforcing", "reduces": "balancing", "affects": "unknown"}
 MAX_WIDTH = 120
-
-
-def counted(number: int, thing: str) -> str:
-    return f"{number:,} {thing}{'' if number == 1 else 's'}"
 
 
 def show_edges(rows: list[Row]) -> None:

@@ -1,7 +1,10 @@
 """Options and value checks that several commands share."""
 
 import argparse
+import sys
 from typing import TYPE_CHECKING, TypeAlias
+
+from causemine.pipeline.errors import PipelineError
 
 if TYPE_CHECKING:
     from causemine.extractor import Extractor
@@ -57,3 +60,13 @@ def load_extractor(arguments: argparse.Namespace) -> "Extractor":
     return Extractor(
         arguments.model, device=arguments.device, gate=arguments.gate, min_confidence=arguments.min_confidence
     )
+
+
+def read_standard_input() -> str:
+    from causemine.pipeline.readers.source import detect_encoding
+
+    content = sys.stdin.buffer.read() if sys.stdin else b""
+    try:
+        return content.decode(detect_encoding(content))
+    except UnicodeError as error:
+        raise PipelineError(f"cannot decode standard input ({error}): convert it to UTF-8") from None

@@ -2,14 +2,13 @@
 
 import argparse
 import io
-import os
 import sys
 from collections.abc import Sequence
 
 from causemine.extractor.errors import ExtractorError
 from causemine.graph.errors import GraphError
 from causemine.jobs import extract, mine, models, query
-from causemine.jobs.terminal import printable
+from causemine.jobs.terminal import drop_output, printable
 from causemine.pipeline.errors import PipelineError
 
 
@@ -34,7 +33,7 @@ def main(argv: Sequence[str] | None = None) -> int:
         status = arguments.run_command(arguments)
         sys.stdout.flush()
     except BrokenPipeError:  # the reader, such as `head`, has all it wants
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        drop_output()
         return 0
     except (ExtractorError, GraphError, PipelineError, OSError) as error:
         print(f"causemine: {printable(str(error))}", file=sys.stderr)

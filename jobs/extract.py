@@ -4,9 +4,8 @@ import argparse
 import sys
 
 from causemine.graph.vocabulary import RELATION_WORDS
-from causemine.jobs.arguments import Commands, add_json, add_model_options, load_extractor
+from causemine.jobs.arguments import Commands, add_json, add_model_options, load_extractor, read_standard_input
 from causemine.jobs.terminal import format_table, print_json
-from causemine.pipeline.errors import PipelineError
 
 
 def add_commands(commands: Commands) -> None:
@@ -21,7 +20,7 @@ def extract(arguments: argparse.Namespace) -> None:
     from causemine.pipeline.sentences import split_sentences
 
     extractor = load_extractor(arguments)
-    text = _read_standard_input() if arguments.text in (None, "-") else arguments.text
+    text = read_standard_input() if arguments.text in (None, "-") else arguments.text
     spans = split_sentences(text)
     rows = [
         {
@@ -48,13 +47,3 @@ def extract(arguments: argparse.Namespace) -> None:
         print(format_table(columns, ([row[column] for column in columns] for row in worded)))
     else:
         print("No causal claim found.", file=sys.stderr)
-
-
-def _read_standard_input() -> str:
-    from causemine.pipeline.readers.source import detect_encoding
-
-    content = sys.stdin.buffer.read() if sys.stdin else b""
-    try:
-        return content.decode(detect_encoding(content))
-    except UnicodeError as error:
-        raise PipelineError(f"cannot decode standard input ({error}): convert it to UTF-8") from None

@@ -9,12 +9,13 @@ from typing import TYPE_CHECKING, Any
 
 from causemine.jobs.arguments import Commands, add_json, add_min_confidence, add_model_options, positive_integer
 from causemine.jobs.terminal import printable
-from causemine.pipeline.errors import PipelineError, UnknownOptionError, UsageError
+from causemine.pipeline.errors import UnknownOptionError, UsageError
 
 if TYPE_CHECKING:
     from causemine.pipeline.summary import Summary
 
 BEAM = "Beam's own options are passed on; write them as --name=value."
+MINE_ONLY = ("model", "device", "gate", "keep_text", "limit", "prune", "overwrite")
 SHARED = ("min_confidence", "aliases", "base_iri", "workers", "runner", "beam_options")
 
 
@@ -45,26 +46,15 @@ def add_commands(commands: Commands) -> None:
 def mine(arguments: argparse.Namespace, **shared: Any) -> "Summary":
     from causemine.pipeline import ReadOptions, mine
 
-    try:
-        reading = ReadOptions(
-            format=arguments.format,
-            encoding=arguments.encoding,
-            text_fields=tuple(arguments.text_field),
-            id_field=arguments.id_field,
-            keep_fields=tuple(arguments.keep_field),
-        )
-    except PipelineError as error:
-        raise UsageError(str(error)) from None
-    own = {name: getattr(arguments, name) for name in ("model", "device", "gate", "keep_text", "limit")}
-    return mine(
-        arguments.inputs,
-        arguments.out,
-        reading=reading,
-        prune=arguments.prune,
-        overwrite=arguments.overwrite,
-        **own,
-        **shared,
+    reading = ReadOptions(
+        format=arguments.format,
+        encoding=arguments.encoding,
+        text_fields=arguments.text_field,
+        id_field=arguments.id_field,
+        keep_fields=arguments.keep_field,
     )
+    own = {name: getattr(arguments, name) for name in MINE_ONLY}
+    return mine(arguments.inputs, arguments.out, reading=reading, **own, **shared)
 
 
 def build(arguments: argparse.Namespace, **shared: Any) -> "Summary":

@@ -9,8 +9,8 @@ from typing import Any
 from causemine import graph
 from causemine.graph.vocabulary import RELATION_WORDS
 from causemine.jobs import answers
-from causemine.jobs.arguments import Commands, add_json, positive_integer, probability
-from causemine.jobs.terminal import print_json, printable
+from causemine.jobs.arguments import Commands, add_json, positive_integer, probability, read_standard_input
+from causemine.jobs.terminal import counted, print_json, printable
 
 PASSED_ON = ("relation", "min_score", "where", "narrower", "limit", "max_steps", "tentative", "overwrite")
 
@@ -97,7 +97,7 @@ def query(arguments: argparse.Namespace) -> None:
     ask = getattr(graph.CausalGraph(arguments.run), arguments.method)
     operands = [" ".join(getattr(arguments, operand)) for operand in arguments.operands]
     if arguments.method == "sparql" and operands == ["-"]:
-        operands = [sys.stdin.read()]
+        operands = [read_standard_input()]
     answer = ask(*operands, **_options(arguments))
     rows, notes = answer.to_pylist(), graph.notes_of(answer)
     if arguments.json:
@@ -119,7 +119,7 @@ def export(arguments: argparse.Namespace) -> None:
 
     count = graph.CausalGraph(arguments.run).export(arguments.file, concept=arguments.concept, **_options(arguments))
     are_tasks = arguments.file.lower().endswith(TASKS)
-    written = answers.counted(count, "Label Studio task" if are_tasks else "edge")
+    written = counted(count, "Label Studio task" if are_tasks else "edge")
     print(f"Wrote {written} to {printable(arguments.file)}.", file=sys.stderr)
     if are_tasks and count:
         print("Import them into a project with this labelling config (Settings, Labeling Interface):", file=sys.stderr)

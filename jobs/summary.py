@@ -1,12 +1,11 @@
 """What `mine` and `build` print when they are done."""
 
-import os
 import shlex
 import sys
 from dataclasses import asdict
 
 from causemine.graph.vocabulary import RELATION_WORDS
-from causemine.jobs.terminal import format_table, print_json, printable
+from causemine.jobs.terminal import counted, drop_output, format_table, print_json, printable
 from causemine.pipeline.summary import Summary
 
 EDGES_SHOWN = 5
@@ -21,7 +20,7 @@ def print_summary(summary: Summary, run: str, *, as_json: bool) -> None:
             print("\n".join(_lines(summary, printable(shlex.quote(run)))))
         sys.stdout.flush()
     except BrokenPipeError:  # a reader that has left must not hide the damaged files, or the exit status
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        drop_output()
     for source, reason in summary.problems.items():
         print(printable(f"causemine: {source}: {reason}"), file=sys.stderr)
 
@@ -29,7 +28,7 @@ def print_summary(summary: Summary, run: str, *, as_json: bool) -> None:
 def _lines(summary: Summary, run: str) -> list[str]:
     counts = summary.counts
     files, documents, sentences, claims, edges, concepts, rejects = (
-        f"{counts[name]:,} {name[:-1] if counts[name] == 1 else name}"
+        counted(counts[name], name.removesuffix("s"))
         for name in ("files", "documents", "sentences", "claims", "edges", "concepts", "rejects")
     )
     lines = [f"Wrote {run} in {summary.seconds:.1f} s: {files}, {documents}, {sentences}, {rejects}."]

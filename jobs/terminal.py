@@ -1,7 +1,9 @@
 """Print results. Users' text stays text: it cannot move the cursor or reorder a line."""
 
 import json
+import os
 import re
+import sys
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
@@ -24,6 +26,15 @@ def format_table(header: Sequence[str], rows: Iterable[Sequence[Any]], *, digits
     ]
     widths = [max(map(len, column)) for column in zip(header, *cells, strict=True)]
     return "\n".join("  ".join(map(str.ljust, row, widths)).rstrip() for row in (header, *cells))
+
+
+def counted(number: int, thing: str) -> str:
+    return f"{number:,} {thing}{'' if number == 1 else 's'}"
+
+
+def drop_output() -> None:
+    """For when the reader of a pipe has left. Python's last flush would otherwise complain."""
+    os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
 
 
 def _escape_controls(text: str) -> str:

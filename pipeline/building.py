@@ -21,10 +21,10 @@ if TYPE_CHECKING:
 
 
 def build(
-    run: str | os.PathLike[str],
+    run: storage.PathLike,
     *,
     min_confidence: float | None = None,
-    aliases: str | os.PathLike[str] | None = None,
+    aliases: storage.PathLike | None = None,
     base_iri: str | None = None,
     workers: int | None = None,
     runner: str | None = None,
@@ -51,7 +51,7 @@ def build(
 
 
 def finished_units(run: RunFolder, manifest: Manifest) -> Committed:
-    committed = list_units(run.private("units"))
+    committed = list_units(run.units_folder)
     for shard, entries in manifest.entries_by_shard().items():
         if not committed.finished(shard):
             raise PipelineError(
@@ -86,7 +86,7 @@ def build_tables(
         storage.remove_folder(run.private("staging"))
         staging = Staging(
             folder=run.private(f"staging/{uuid.uuid4().hex[:16]}"),  # out of reach of a killed job's stragglers
-            units_folder=run.private("units"),
+            units_folder=run.units_folder,
             options=build_options(run, manifest.options),
             kept_fields=manifest.kept_fields,
             keep_text=any(shard.reading["keep_text"] for shard in manifest.shards.values()),

@@ -1,11 +1,10 @@
 """What readers take and give."""
 
-import codecs
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
-from causemine.pipeline.errors import PipelineError
+from causemine.pipeline.errors import UsageError
 
 
 @dataclass(frozen=True, slots=True)
@@ -45,16 +44,18 @@ class ReadOptions:
 
     format: str | Callable[[Any], Iterable[Any]] | None = None  # a format's name, a reader, or "module:reader"
     encoding: str | None = None
-    text_fields: tuple[str, ...] = ()
+    text_fields: Sequence[str] = ()
     id_field: str | None = None
-    keep_fields: tuple[str, ...] = ()
+    keep_fields: Sequence[str] = ()
 
     def __post_init__(self) -> None:
+        for option in ("text_fields", "keep_fields"):  # one name must not be taken for its letters
+            names = getattr(self, option)
+            object.__setattr__(self, option, (names,) if isinstance(names, str) else tuple(names))
         if self.encoding is not None:
             try:
-                codecs.lookup(self.encoding)
-                "".encode(self.encoding)  # refuses codecs such as base64
+                "".encode(self.encoding)  # also refuses codecs such as base64
             except LookupError:
-                raise PipelineError(
+                raise UsageError(
                     f"--encoding {self.encoding!r} is not a text encoding; try utf-8, utf-16 or windows-1252"
                 ) from None

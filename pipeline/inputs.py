@@ -6,17 +6,20 @@ import os
 import re
 import stat
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from causemine.graph.layout import (
+    PRIVATE_FOLDER,
+)
 from causemine.pipeline import storage
 from causemine.pipeline.errors import PipelineError
+from causemine.pipeline.storage import PathLike
 
 if TYPE_CHECKING:
     from apache_beam.io.filesystem import FileMetadata
 
-PRIVATE_FOLDER = "_causemine"
 _Entry = Path | os.DirEntry[str]
 _PACKED = re.compile(r"\.(gz|gzip|bz2|xz|zst|zstd|parquet)$", re.IGNORECASE)
 
@@ -45,12 +48,9 @@ class InputFile:
             return self
         try:
             with open(self.path, "rb", buffering=0) as file:  # noqa: PTH123 - there may be a million small files
-                digest = hashlib.sha256()
-                while block := file.read(2**16):
-                    digest.update(block)
+                return replace(self, sha256=hashlib.file_digest(file, "sha256").hexdigest())
         except OSError:  # the reader meets it too, and reports it
             return self
-        return InputFile(self.path, self.size, self.stamp, digest.hexdigest(), self.limit)
 
     def same_content(self, other: "InputFile") -> bool:
         if self.sha256 and other.sha256:
@@ -65,11 +65,15 @@ class Inputs:
     runs: set[str] = field(default_factory=set)  # run folders passed over, with whatever else lies in them
 
 
-def find_inputs(patterns: Iterable[str | os.PathLike[str]]) -> Inputs:
+def as_patterns(inputs: PathLike | Iterable[PathLike]) -> list[str]:
+    return [os.fspath(name) for name in ([inputs] if isinstance(inputs, str | os.PathLike) else inputs)]
+
+
+def find_inputs(patterns: Iterable[PathLike]) -> Inputs:
     """Files, folders, globs and URLs. A file that is named twice counts once, and run folders are passed over."""
     found = Inputs()
     seen: set[str] = set()
-    for pattern in [os.fspath(pattern) for pattern in patterns]:
+    for pattern in as_patterns(patterns):
         try:
             files = list(_remote_files(pattern, found) if storage.is_url(pattern) else _local(pattern, found))
         except PermissionError as error:

@@ -4,26 +4,24 @@ import os
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import closing
 from dataclasses import replace
-from pathlib import Path
 
 from causemine.pipeline import storage
 from causemine.pipeline.building import build_tables, finished_units
 from causemine.pipeline.documents import ReadOptions
-from causemine.pipeline.errors import PipelineError, UsageError
-from causemine.pipeline.inputs import Inputs, find_inputs
+from causemine.pipeline.errors import UsageError
+from causemine.pipeline.inputs import Inputs, as_patterns, find_inputs
 from causemine.pipeline.run.folder import locate, open_run
 from causemine.pipeline.run.settings import check_changes
 from causemine.pipeline.runners.choosing import choose_runner
+from causemine.pipeline.storage import PathLike
 from causemine.pipeline.summary import OnProgress, Stopwatch, Summary
-
-PathLike = str | os.PathLike[str]
 
 
 def mine(
     inputs: PathLike | Iterable[PathLike],
     out: PathLike,
     *,
-    model: str | Path = "default",
+    model: PathLike = "default",
     device: str = "auto",
     gate: bool = True,
     reading: ReadOptions | None = None,
@@ -46,18 +44,15 @@ def mine(
     """
     from causemine.extractor import open_model
     from causemine.pipeline.probing import unseen_text_fields
-    from causemine.pipeline.readers import FORMATS, load_reader
+    from causemine.pipeline.readers import load_reader
     from causemine.pipeline.tagging.taggers import ModelChoice
 
     watch, path, reading = Stopwatch(), locate(out), reading or ReadOptions()
-    patterns = [os.fspath(name) for name in ([inputs] if isinstance(inputs, str | os.PathLike) else inputs)]
+    patterns = as_patterns(inputs)
     if limit is not None and limit < 1:
         raise UsageError(f"limit is {limit}: give 1 or more")
     if reading.format is not None:
-        try:
-            load_reader(reading.format)
-        except PipelineError as error:
-            raise (error if reading.format in FORMATS else UsageError(str(error))) from None
+        load_reader(reading.format)
     with closing(choose_runner(runner, workers, beam_options, runner_options)) as chosen:
         storage.connect(chosen.flags, [path, *patterns, os.fspath(aliases or "")])
         found = find_inputs(patterns)
@@ -67,7 +62,7 @@ def mine(
 
             files = list(first_documents(files, reading, limit))
         unseen = unseen_text_fields(files, reading)
-        opened = open_model(model)
+        opened = open_model(os.fspath(model))
         choice = chosen.prepare(ModelChoice(opened.name, opened.hash, device, gate), sum(file.weight for file in files))
         changes = check_changes(min_confidence, aliases, base_iri)
         from causemine.pipeline.tagging.job import TaggingJob

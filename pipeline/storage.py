@@ -12,11 +12,13 @@ from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from importlib.util import find_spec
 from pathlib import Path
-from typing import Any
+from typing import IO, Any
 
 from causemine.extractor.errors import require_extra
 from causemine.pipeline.beam_loading import load_beam
 from causemine.pipeline.errors import PipelineError, describe
+
+PathLike = str | os.PathLike[str]
 
 
 def is_url(path: str) -> bool:
@@ -48,10 +50,18 @@ def use_options(flags: Sequence[str]) -> Any:
     return options
 
 
+def open_stream(path: str) -> IO[bytes]:
+    """The bytes as they are stored. Beam's own decompression takes a truncated file for a whole one."""
+    if not is_url(path):
+        return Path(path).open("rb")
+    with _remote(path) as files:
+        return files.open(path, compression_type="uncompressed")
+
+
 def read(path: str) -> bytes:
     if not is_url(path):
         return Path(path).read_bytes()
-    with _remote(path) as files, files.open(path, compression_type="uncompressed") as stream:
+    with open_stream(path) as stream, _remote(path):
         return stream.read()
 
 

@@ -21,20 +21,20 @@ from causemine.graph.iris import DEFAULT_BASE_IRI
 from causemine.graph.naming import name_claims
 from causemine.graph.options import BuildOptions
 from causemine.graph.schema import NAMED
-from causemine.pipeline import storage
 from causemine.pipeline.documents import Document, ReadOptions, Reject
 from causemine.pipeline.errors import PipelineError
-from causemine.pipeline.inputs import InputFile, find_inputs
+from causemine.pipeline.inputs import InputFile, as_patterns, find_inputs
 from causemine.pipeline.readers import read_documents
 from causemine.pipeline.readers.fields import to_document
 from causemine.pipeline.readers.reading import finished
 from causemine.pipeline.run.planning import SMALLEST_UNIT
+from causemine.pipeline.run.settings import read_alias_file
+from causemine.pipeline.storage import PathLike
 from causemine.pipeline.tables.joining import NOT_ENGLISH
 from causemine.pipeline.tagging.cutting import RECORD_WEIGHT
 from causemine.pipeline.tagging.rows import Row, tag_records
 from causemine.pipeline.tagging.taggers import ModelChoice
 
-PathLike = str | os.PathLike[str]
 OnReject = Callable[[str, Reject], None]
 CLAIMS_AT_ONCE = 20_000
 _NO_POSITION = -1
@@ -58,7 +58,7 @@ class ReadDocuments(beam.PTransform):
         on_reject: OnReject = log_reject,
     ) -> None:
         super().__init__()
-        self._inputs = [inputs] if isinstance(inputs, str | os.PathLike) else list(inputs)
+        self._inputs = as_patterns(inputs)
         self._reading, self._on_reject = reading, on_reject
 
     def expand(self, pipeline: beam.Pipeline) -> beam.PCollection:
@@ -147,7 +147,7 @@ class MakeTriples(CountEdges):
 
 
 def _load_aliases(path: PathLike | None) -> Aliases:
-    return parse_aliases(storage.read(os.fspath(path)), os.fspath(path)) if path else Aliases()
+    return parse_aliases(read_alias_file(path), os.fspath(path)) if path else Aliases()
 
 
 def _read(file: InputFile, reading: ReadOptions | None, on_reject: OnReject) -> Iterator[tuple[str, Any]]:

@@ -7,10 +7,11 @@ import pyarrow as pa
 
 from causemine.graph.concepts.aliases import Aliases
 from causemine.graph.concepts.broader import broader_phrases
-from causemine.graph.database import Connection, sql_text
+from causemine.graph.database import Connection
 from causemine.graph.iris import concept_iri_sql
 from causemine.graph.options import BuildOptions
 from causemine.graph.scores import degrees_sql
+from causemine.graph.sql import sql_text
 
 # DuckDB cannot spill the lists that it aggregates, so concepts are put together a range at a time.
 FACTS_PER_RANGE = 1_000_000

@@ -1,5 +1,6 @@
 """Write an export whole or not at all, in the format of its file's ending."""
 
+import os
 from collections.abc import Sequence
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -11,10 +12,15 @@ from causemine.graph.exports.label_studio import write_tasks
 from causemine.graph.exports.subgraph import select_subgraph
 from causemine.graph.exports.svg import write_svg
 from causemine.graph.exports.tabular import write_csv, write_neo4j
-from causemine.graph.exports.uncertain import PRIVATE_FOLDER
 from causemine.graph.graphml import write_graphml
-from causemine.graph.queries.concepts import Family, families_of, resolve
-from causemine.graph.queries.run import TABLES
+from causemine.graph.layout import (
+    GRAPHML_FILE,
+    MANIFEST,
+    PRIVATE_FOLDER,
+    RDF_FILE,
+    TABLES,
+)
+from causemine.graph.queries.concepts import Family, families_named
 from causemine.graph.queries.tables import Tables
 from causemine.graph.rdf import write_rdf
 
@@ -25,13 +31,13 @@ RDF_SYNTAXES: dict[str, Literal["turtle", "ntriples", "jsonld"]] = {
 }
 TASKS = ".json"
 ENDINGS = (*RDF_SYNTAXES, ".graphml", ".gexf", ".csv", ".neo4j", ".svg", TASKS)
-OWN_FILES = (*TABLES, "rejects", "graph.ttl", "graph.graphml", "manifest.json", PRIVATE_FOLDER)
+OWN_FILES = (*TABLES, RDF_FILE, GRAPHML_FILE, MANIFEST, PRIVATE_FOLDER)
 
 
 def export(
     tables: Tables, target: Path, concepts: Sequence[str], *, narrower: bool, limit: int | None, overwrite: bool
 ) -> int:
-    target = target.expanduser()
+    target = Path(os.path.expanduser(target))  # noqa: PTH111 - pathlib raises for a name such as ~x.csv
     ending = target.suffix.lower()
     _check(target, ending, tables.run.folder, overwrite)
     if ending == ".svg" and len(concepts) != 1:
@@ -43,7 +49,7 @@ def export(
         )
     if ending != TASKS and limit is not None:
         raise GraphError(f"--limit counts the sentences of a {TASKS} file for Label Studio: leave it out for {target}")
-    families = families_of(tables, [resolve(tables, words) for words in concepts], narrower=narrower)
+    families = families_named(tables, concepts, narrower=narrower)
     with TemporaryDirectory(prefix=".causemine-", dir=target.parent) as scratch:
         draft = Path(scratch) / target.name
         if ending == TASKS:

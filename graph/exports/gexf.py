@@ -4,18 +4,10 @@ from pathlib import Path
 
 from causemine.graph.database import text_chunks
 from causemine.graph.exports.subgraph import Subgraph
-from causemine.graph.graphml import xml_text_sql
+from causemine.graph.markup import EDGE_ATTRIBUTES, NODE_ATTRIBUTES, xml_text_sql
 from causemine.graph.queries.tables import Tables
-from causemine.graph.schema import EDGE_COUNTS
 
-ATTRIBUTES = {
-    "node": {"iri": "string", "mentions": "long", "in_degree": "long", "out_degree": "long"},
-    "edge": {
-        **dict.fromkeys(("relation", "status"), "string"),
-        **dict.fromkeys(EDGE_COUNTS, "long"),
-        **dict.fromkeys(("score", "strength"), "double"),
-    },
-}
+ATTRIBUTES = {"node": NODE_ATTRIBUTES, "edge": EDGE_ATTRIBUTES}
 
 
 def write_gexf(tables: Tables, part: Subgraph, path: Path) -> None:

@@ -6,6 +6,9 @@ from tempfile import TemporaryFile
 from typing import BinaryIO
 
 from causemine.graph.exports.subgraph import select_subgraph
+from causemine.graph.layout import (
+    RDF_FILE,
+)
 from causemine.graph.queries.run import Run
 from causemine.graph.queries.tables import Filters, open_tables
 from causemine.graph.rdf import write_rdf
@@ -14,8 +17,8 @@ from causemine.graph.rdf import write_rdf
 @contextmanager
 def rdf_file(run: Run, filters: Filters) -> Iterator[BinaryIO]:
     """The run's own graph.ttl, unless filters call for another or it was deleted to save space."""
-    if not any(filters.values()) and (run.folder / "graph.ttl").is_file():
-        with (run.folder / "graph.ttl").open("rb") as file:
+    if not any(filters.values()) and (run.folder / RDF_FILE).is_file():
+        with (run.folder / RDF_FILE).open("rb") as file:
             yield file
         return
     with TemporaryFile() as written:

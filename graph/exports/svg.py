@@ -4,7 +4,7 @@ import textwrap
 from pathlib import Path
 from typing import Any
 
-from causemine.graph.graphml import xml_text
+from causemine.graph.markup import xml_text
 from causemine.graph.queries.concepts import Family
 from causemine.graph.queries.neighbours import Side, best_edges
 from causemine.graph.queries.tables import Tables

@@ -8,12 +8,12 @@ import pyarrow as pa
 from causemine.graph.concepts.broader import broader_phrases
 from causemine.graph.concepts.function_words import PREPOSITIONS
 from causemine.graph.concepts.wordings import normalise
-from causemine.graph.database import sql_text
 from causemine.graph.queries.concepts import Family, UnknownConceptError, families_of, resolve, with_exposures
 from causemine.graph.queries.neighbours import Side, neighbours
 from causemine.graph.queries.notes import with_notes
 from causemine.graph.queries.search import checked, quoted, related
-from causemine.graph.queries.tables import Tables, sql_list
+from causemine.graph.queries.tables import Tables
+from causemine.graph.sql import sql_list, sql_text
 
 FEW = 3  # a list shorter than this comes with other concepts to ask about
 BROADER_TRIED = 3

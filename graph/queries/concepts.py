@@ -6,10 +6,10 @@ from dataclasses import dataclass
 
 from causemine.graph.concepts.lookup import find_concepts
 from causemine.graph.concepts.wordings import normalise
-from causemine.graph.database import sql_text
 from causemine.graph.errors import GraphError
 from causemine.graph.queries.search import SUGGESTIONS, checked, quoted, suggest
-from causemine.graph.queries.tables import Tables, sql_list
+from causemine.graph.queries.tables import Tables
+from causemine.graph.sql import sql_list, sql_text
 
 _HOW = (
     "(?:(?:single|repeated|chronic|acute|long term|short term|prolonged|heavy|high|higher|highest|large|excessive|"
@@ -70,6 +70,10 @@ def _plain_meaning(tables: Tables, words: str) -> list[str]:
         return []
     labels = tables.rows(f"SELECT label FROM concepts WHERE concept = {sql_text(concept)}")
     return [concept for (label,) in labels if " " in concept or label[1:].islower()]
+
+
+def families_named(tables: Tables, named: Sequence[str], *, narrower: bool) -> list[Family]:
+    return families_of(tables, [resolve(tables, words) for words in named], narrower=narrower)
 
 
 def families_of(tables: Tables, concepts: Sequence[str], *, narrower: bool) -> list[Family]:

@@ -3,8 +3,9 @@
 import pyarrow as pa
 
 from causemine.graph.queries.concepts import Family, UnknownConceptError, families_of, resolve, with_exposures
-from causemine.graph.queries.tables import Tables, sql_limit, sql_list
+from causemine.graph.queries.tables import Tables
 from causemine.graph.scores import SENTENCE_KEY
+from causemine.graph.sql import sql_limit, sql_list
 
 BEST_FIRST = "status = 'hedged', confidence DESC, claim_id"
 

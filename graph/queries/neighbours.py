@@ -5,10 +5,10 @@ from typing import Literal
 
 import pyarrow as pa
 
-from causemine.graph.database import sql_text
 from causemine.graph.queries.concepts import Family
 from causemine.graph.queries.repeats import SAYS_LITTLE, Answer, find_repeats
-from causemine.graph.queries.tables import Tables, sql_limit
+from causemine.graph.queries.tables import Tables
+from causemine.graph.sql import sql_limit, sql_text
 
 Side = Literal["cause", "effect"]
 ALSO_LISTED = 10

@@ -2,11 +2,11 @@
 
 import pyarrow as pa
 
-from causemine.graph.database import sql_text
 from causemine.graph.errors import GraphError
 from causemine.graph.queries.concepts import Family
-from causemine.graph.queries.tables import Tables, sql_limit
+from causemine.graph.queries.tables import Tables
 from causemine.graph.scores import FIRM
+from causemine.graph.sql import sql_limit, sql_text
 
 MAX_STEPS = 6
 # Past three steps, hubs make the unfinished chains too many to follow, and only this many of the best go on.

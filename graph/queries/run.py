@@ -1,15 +1,19 @@
 """Tell a finished run from anything else."""
 
 import json
+import os
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 from causemine.graph.errors import GraphError
 from causemine.graph.iris import DEFAULT_BASE_IRI
-from causemine.graph.schema import FORMAT_VERSION
+from causemine.graph.layout import (
+    FORMAT_VERSION,
+    MANIFEST,
+)
+from causemine.graph.sql import parquet_files
 
-TABLES = ("documents", "claims", "edges", "concepts")
 REBUILD = "run `causemine build` on it to write it again"
 
 
@@ -27,9 +31,7 @@ class Run:
         return bool(self.manifest.get("options", {}).get("aliases"))
 
     def files(self, table: str) -> list[Path]:
-        """A table's files. Like Spark and Arrow, it passes over hidden ones, such as macOS leaves on a copy."""
-        files = sorted((self.folder / table).glob("[!._]*.parquet"))
-        if not files:
+        if not (files := parquet_files(self.folder / table)):
             raise GraphError(f"{self.folder} has lost its {table}/ table: {REBUILD}")
         return files
 
@@ -37,11 +39,11 @@ class Run:
 def open_run(path: str | Path) -> Run:
     if "://" in str(path):
         raise GraphError(f"{path} is not a local folder, which queries need: copy the run to this machine first")
-    folder = Path(path).expanduser().resolve()
+    folder = Path(os.path.expanduser(path)).resolve()  # noqa: PTH111 - pathlib raises for a name such as ~x
     if not folder.exists():
         raise GraphError(f"{path} does not exist: give the folder that `causemine mine` had as --out")
     try:
-        manifest = json.loads((folder / "manifest.json").read_bytes())
+        manifest = json.loads((folder / MANIFEST).read_bytes())
     except (FileNotFoundError, NotADirectoryError, ValueError):
         manifest = None
     if not isinstance(manifest, dict) or not isinstance(version := manifest.get("format_version"), int):

@@ -5,10 +5,10 @@ import pyarrow as pa
 from causemine.graph.concepts.broader import broader_phrases
 from causemine.graph.concepts.lookup import find_concepts
 from causemine.graph.concepts.wordings import normalise
-from causemine.graph.database import sql_text
 from causemine.graph.errors import GraphError
-from causemine.graph.queries.tables import Tables, sql_limit, sql_list
+from causemine.graph.queries.tables import Tables
 from causemine.graph.scores import degrees_sql
+from causemine.graph.sql import sql_limit, sql_list, sql_text
 
 SUGGESTIONS = 5
 MIN_LIKENESS = 0.86

@@ -3,8 +3,9 @@
 import pyarrow as pa
 
 from causemine.graph.queries.paths import sign_sql
-from causemine.graph.queries.tables import Tables, sql_limit, sql_list
+from causemine.graph.queries.tables import Tables
 from causemine.graph.scores import FIRM, degrees_sql
+from causemine.graph.sql import sql_limit, sql_text
 
 # Hubs give a large graph billions of loops, so they are sought among its best edges only.
 LOOP_EDGES = 10_000
@@ -42,7 +43,7 @@ def _counts_sql(tables: Tables, edges: str, degrees: str) -> str:
     }
     for column in ("relation", "status"):
         counts |= tables.rows(f"SELECT {column} || ' edges', count(*) FROM {edges} GROUP BY 1 ORDER BY 2 DESC, 1")
-    values = ", ".join(f"('count', {sql_list([name])}, {count})" for name, count in counts.items())
+    values = ", ".join(f"('count', {sql_text(name)}, {count})" for name, count in counts.items())
     return f"FROM (VALUES {values}) AS counts(kind, name, count)"
 
 

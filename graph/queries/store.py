@@ -11,6 +11,9 @@ from pyoxigraph import RdfFormat, Store
 
 from causemine.graph.errors import GraphError
 from causemine.graph.exports.rdf_file import rdf_file
+from causemine.graph.layout import (
+    RDF_FILE,
+)
 from causemine.graph.queries.run import REBUILD, Run
 from causemine.graph.queries.tables import Filters
 
@@ -20,7 +23,7 @@ STORES_PER_RUN = 3  # one for each set of filters that was used lately
 def open_store(run: Run, filters: Filters) -> Store:
     cache = Path(os.environ.get("XDG_CACHE_HOME") or os.path.expanduser("~/.cache")) / "causemine" / "sparql"  # noqa: PTH111
     home = cache / _digest(run.folder)
-    version = _digest(run.manifest, _stamp(run.folder / "graph.ttl"), *map(_stamp, run.files("edges")))
+    version = _digest(run.manifest, _stamp(run.folder / RDF_FILE), *map(_stamp, run.files("edges")))
     stored = home / f"{version}-{_digest(sorted(item for item in filters.items() if item[1]))}"
     # A store that is missing, or was damaged by a cleaner of caches, is made again.
     with suppress(OSError, RuntimeError):

@@ -9,18 +9,21 @@ from typing import Any, TypedDict
 import duckdb
 import pyarrow as pa
 
-from causemine.graph.database import Connection, scratch_database, sql_text
+from causemine.graph.database import Connection, scratch_database
 from causemine.graph.errors import GraphError
+from causemine.graph.layout import (
+    QUERIED_TABLES,
+)
 from causemine.graph.queries.notes import Notes, with_notes
-from causemine.graph.queries.run import REBUILD, TABLES, Run
+from causemine.graph.queries.run import REBUILD, Run
 from causemine.graph.queries.where import choose_documents
 from causemine.graph.schema import RELATIONS
 from causemine.graph.scores import edges_sql
+from causemine.graph.sql import parquet_sql, sql_list, sql_text
 
 MEMORY_CAP = "2GB"
 MAX_THREADS = 8
 LONGEST_LIST = 200
-MAX_LIMIT = 10**12  # more than any run holds, and within what SQL takes
 
 
 class Filters(TypedDict, total=False):
@@ -103,19 +106,9 @@ class Tables:
         return with_notes(self.database.sql(query).to_arrow_table(), self.notes)
 
 
-def sql_list(texts: Sequence[str]) -> str:
-    return f"({', '.join(map(sql_text, texts)) or 'NULL'})"
-
-
-def sql_limit(limit: int | None) -> str:
-    if limit is not None and limit < 1:
-        raise GraphError(f"a limit of {limit} leaves nothing to show: give 1 or more")
-    return "" if limit is None else f"LIMIT {min(int(limit), MAX_LIMIT)}"
-
-
 @contextmanager
 def open_tables(run: Run, filters: Filters) -> Iterator[Tables]:
-    files = {table: [str(file) for file in run.files(table)] for table in TABLES}
+    files = {table: run.files(table) for table in QUERIED_TABLES}
     with scratch_database(max_threads=MAX_THREADS, memory=MEMORY_CAP) as database:
         try:
             database.execute(f"""
@@ -125,8 +118,7 @@ def open_tables(run: Run, filters: Filters) -> Iterator[Tables]:
                 SET parquet_metadata_cache = true;
             """)
             for table, paths in files.items():
-                listed = ", ".join(sql_text(glob.escape(path)) for path in paths)
-                database.execute(f"CREATE VIEW {table} AS FROM read_parquet([{listed}], hive_partitioning = false)")
+                database.execute(f"CREATE VIEW {table} AS FROM {parquet_sql(paths)}")
             yield Tables(run, database, filters)
         except (duckdb.IOException, duckdb.InvalidInputException, duckdb.PermissionException) as error:
             raise GraphError(f"{run.folder} cannot be read ({str(error).splitlines()[0]}): {REBUILD}") from error

@@ -5,9 +5,10 @@ from typing import Any
 
 import duckdb
 
-from causemine.graph.database import Connection, sql_text
+from causemine.graph.database import Connection
 from causemine.graph.errors import GraphError
 from causemine.graph.schema import META_PREFIX
+from causemine.graph.sql import sql_text
 
 Node = dict[str, Any]  # an expression, as DuckDB's own parser gives it
 

@@ -3,7 +3,7 @@
 import json
 import math
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 from typing import Any
@@ -71,12 +71,12 @@ def field_names(record: Mapping[str, Any], prefix: str = "") -> tuple[str, ...]:
 
 def find_fields(names: tuple[str, ...], options: ReadOptions) -> Fields:
     """Raises UnreadableError where the text or a field that was asked for is missing or ambiguous."""
-    return _find_fields(names, tuple(options.text_fields), options.id_field, tuple(options.keep_fields))
+    return _find_fields(names, options.text_fields, options.id_field, options.keep_fields)
 
 
 @lru_cache(maxsize=64)
 def _find_fields(
-    names: tuple[str, ...], text_fields: tuple[str, ...], id_field: str | None, keep_fields: tuple[str, ...]
+    names: tuple[str, ...], text_fields: Sequence[str], id_field: str | None, keep_fields: Sequence[str]
 ) -> Fields:
     folded = {fold(name): name for name in reversed(names)}
 

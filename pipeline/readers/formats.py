@@ -7,7 +7,7 @@ from importlib import import_module
 from pathlib import PurePath
 from typing import Any
 
-from causemine.pipeline.errors import PipelineError
+from causemine.pipeline.errors import PipelineError, UsageError
 from causemine.pipeline.readers.limits import UnreadableError
 from causemine.pipeline.readers.source import Source
 
@@ -60,14 +60,14 @@ def load_reader(format: str | Reader) -> Reader:
     built_in = _READERS.get(format.lower())
     module, _, function = (f"{__package__}.{built_in}" if built_in else format).partition(":")
     if not (module and function):
-        raise PipelineError(f"unknown --format {format!r}; choose from {', '.join(FORMATS)}, or give module:function")
+        raise UsageError(f"unknown --format {format!r}; choose from {', '.join(FORMATS)}, or give module:function")
     try:
         return getattr(import_module(module), function)
     except (ImportError, AttributeError) as error:
         if built_in:
             remedy = "run pip install '.[formats]' in your clone of causemine"
             raise PipelineError(f"reading {format} needs the package {error.name}; {remedy}") from None
-        raise PipelineError(f"cannot load the reader {format!r}: {error}; is its folder on PYTHONPATH?") from None
+        raise UsageError(f"cannot load the reader {format!r}: {error}; is its folder on PYTHONPATH?") from None
 
 
 def detect_format(source: Source) -> str:

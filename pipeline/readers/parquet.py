@@ -7,8 +7,8 @@ import pyarrow.parquet as pq
 
 from causemine.pipeline.documents import Document, Reject
 from causemine.pipeline.readers.fields import find_fields
-from causemine.pipeline.readers.limits import MAX_RECORD, TOO_LARGE
-from causemine.pipeline.readers.source import Source
+from causemine.pipeline.readers.limits import MAX_RECORD, TOO_LARGE, UNDECODED
+from causemine.pipeline.readers.source import Source, has_undecoded_bytes
 
 
 def read_parquet(source: Source) -> Iterator[Document | Reject]:
@@ -20,10 +20,14 @@ def read_parquet(source: Source) -> Iterator[Document | Reject]:
         for position, record in enumerate((record for batch in batches for record in batch.to_pylist()), 1):
             for name in fields.text:
                 if isinstance(record.get(name), bytes):  # older writers store strings as plain bytes
-                    record[name] = record[name].decode(source.options.encoding or "utf-8", "replace")
+                    record[name] = record[name].decode(source.options.encoding or "utf-8", "surrogateescape")
             document = fields.document(position, record)
-            too_large = isinstance(document, Document) and len(document.text) > MAX_RECORD
-            yield Reject(position, TOO_LARGE) if too_large else document
+            if isinstance(document, Document) and len(document.text) > MAX_RECORD:
+                yield Reject(position, TOO_LARGE)
+            elif isinstance(document, Document) and has_undecoded_bytes(document.text):
+                yield Reject(position, UNDECODED)
+            else:
+                yield document
 
 
 def _names(columns: Iterable[pa.Field], prefix: str = "") -> Iterator[str]:

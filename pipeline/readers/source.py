@@ -1,22 +1,18 @@
 """An input file as bytes or as text, whatever its storage, compression and encoding."""
 
-import bz2
-import gzip
 import io
-import lzma
 import re
-import sys
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from functools import cached_property
-from pathlib import Path
-from typing import IO, Any
+from typing import IO
 
+from causemine.pipeline import storage
 from causemine.pipeline.documents import ReadOptions
+from causemine.pipeline.readers.decompression import COMPRESSED_ENDING, decompress
 from causemine.pipeline.readers.limits import MAX_RECORD, UnreadableError
 
 BLOCK = 2**16
-_COMPRESSED_ENDING = re.compile(r"\.(gz|gzip|bz2|xz|zst|zstd)$", re.IGNORECASE)
 _UNDECODED = re.compile("[\udc80-\udcff]")
 _ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252")
 
@@ -38,17 +34,17 @@ class Source:
     @property
     def name(self) -> str:
         """The file's name without its folder and its compression ending."""
-        return _COMPRESSED_ENDING.sub("", re.split(r"[/\\]", self.path)[-1])
+        return COMPRESSED_ENDING.sub("", re.split(r"[/\\]", self.path)[-1])
 
     @contextmanager
     def open(self) -> Iterator[IO[bytes]]:
         """The decompressed bytes. Reading past the cut of a truncated file raises EOFError."""
-        with _open_stored(self.path) as raw:
+        with storage.open_stream(self.path) as raw:
             magic = raw.read(10)
             raw.seek(0)
-            if len(magic) < 10 and _COMPRESSED_ENDING.search(self.path):
+            if len(magic) < 10 and COMPRESSED_ENDING.search(self.path):
                 raise EOFError
-            with _decompress(raw, magic) as stream:
+            with decompress(raw, magic) as stream:
                 self._raw = raw
                 try:
                     yield stream
@@ -125,58 +121,3 @@ def detect_encoding(sample: bytes) -> str:
 
 def has_undecoded_bytes(text: str) -> bool:
     return not text.isascii() and bool(_UNDECODED.search(text))
-
-
-def _open_stored(path: str) -> IO[bytes]:
-    if "://" not in path:  # importing Beam takes longer than reading most files
-        return Path(path).open("rb")
-    from apache_beam.io.filesystem import CompressionTypes
-    from apache_beam.io.filesystems import FileSystems
-
-    # Beam's own decompression takes a truncated file for a whole one.
-    return FileSystems.open(path, compression_type=CompressionTypes.UNCOMPRESSED)
-
-
-def _decompress(raw: IO[bytes], magic: bytes) -> Any:
-    if magic.startswith(b"\x1f\x8b"):
-        return gzip.GzipFile(fileobj=raw, mode="rb")
-    if re.match(rb"BZh[1-9](1AY&SY|\x17rE8P)", magic):
-        return _strict(bz2.BZ2File(raw))
-    if magic.startswith(b"\xfd7zXZ\0"):
-        return _with_padding(_strict(lzma.LZMAFile(raw)))
-    if re.match(rb"\x28\xb5\x2f\xfd|[\x50-\x5f]\x2a\x4d\x18", magic):  # a frame, or pzstd's skippable frame
-        if sys.version_info >= (3, 14):
-            from compression import zstd
-        else:
-            from backports import zstd
-        # Large dumps are commonly packed with --long=31.
-        return zstd.ZstdFile(raw, options={zstd.DecompressionParameter.window_log_max: 31})
-    return raw
-
-
-def _strict(file: Any) -> Any:
-    """Python takes a damaged stream after the first for trailing junk, and ends the file there without a word."""
-    file._buffer.raw._trailing_error = ()
-    return file
-
-
-def _with_padding(file: Any) -> Any:
-    file._buffer.raw._decomp_factory = _PaddedXzStream
-    return file
-
-
-class _PaddedXzStream:
-    """A later stream of an xz file, or the zero bytes that may follow a stream, which Python takes for damage."""
-
-    def __init__(self, **options: Any) -> None:
-        self._stream, self._started = lzma.LZMADecompressor(**options), False
-
-    def __getattr__(self, name: str) -> Any:
-        return getattr(self._stream, name)
-
-    def decompress(self, data: bytes, size: int) -> bytes:
-        if not self._started and data.startswith(b"\0"):
-            self.eof, self.unused_data = True, data.lstrip(b"\0")
-            return b""
-        self._started = True
-        return self._stream.decompress(data, size)

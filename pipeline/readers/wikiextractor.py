@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from html import unescape
 
 from causemine.pipeline.documents import Document, Reject
-from causemine.pipeline.readers.limits import MAX_RECORD, TOO_LARGE, TRUNCATED
-from causemine.pipeline.readers.source import Source
+from causemine.pipeline.readers.limits import MAX_RECORD, PARTLY_UNDECODED, TOO_LARGE, TRUNCATED
+from causemine.pipeline.readers.source import Source, has_undecoded_bytes
 
 _ATTRIBUTE = re.compile(r'\b(id|url|title)="(.*?)"(?= \w+="|>\s*$)')
 
@@ -34,6 +34,8 @@ def read_wikiextractor(source: Source) -> Iterator[Document | Reject]:
             text = unescape("".join(lines)).strip()
             document = Document(start, found.get("id") or str(start), text, found.get("title"), found.get("url"))
             yield Reject(start, TOO_LARGE) if size > MAX_RECORD else document
+            if size <= MAX_RECORD and has_undecoded_bytes(text):
+                yield Reject(start, PARTLY_UNDECODED)
             start = 0
     if start:
         yield Reject(start, TRUNCATED, damages_file=True)

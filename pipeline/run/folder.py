@@ -7,15 +7,19 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
+from causemine.graph.layout import (
+    GRAPHML_FILE,
+    MANIFEST,
+    PRIVATE_FOLDER,
+    RDF_FILE,
+    TABLES,
+    UNITS_FOLDER,
+)
 from causemine.pipeline import storage
 from causemine.pipeline.errors import PipelineError
-from causemine.pipeline.inputs import PRIVATE_FOLDER
 from causemine.pipeline.run.lock import locked
 from causemine.pipeline.run.manifest import Manifest, parse_manifest
 
-MANIFEST = "manifest.json"
-TABLES = ("documents", "claims", "edges", "concepts", "rejects")
-GRAPH_FILES = ("graph.ttl", "graph.graphml")
 _PART = re.compile(r"part-\d{5,}(-\d{4,})?\.parquet")
 
 
@@ -28,6 +32,10 @@ class RunFolder:
 
     def private(self, name: str) -> str:
         return f"{self.path}/{PRIVATE_FOLDER}/{name}"
+
+    @property
+    def units_folder(self) -> str:
+        return self.private(UNITS_FOLDER)
 
     def load_manifest(self) -> Manifest | None:
         path = f"{self.path}/{MANIFEST}"
@@ -46,10 +54,10 @@ class RunFolder:
         self.check_lock()
         parts = [f"{table}/{name}" for table in TABLES for name in storage.list_files(f"{self.path}/{table}")]
         ours = [name for name in parts if _PART.fullmatch(name.partition("/")[2])]
-        storage.remove(f"{self.path}/{name}" for name in (*ours, *GRAPH_FILES))
+        storage.remove(f"{self.path}/{name}" for name in (*ours, RDF_FILE, GRAPHML_FILE))
 
 
-def locate(run: str | os.PathLike[str]) -> str:
+def locate(run: storage.PathLike) -> str:
     run = os.fspath(run)
     if not run:
         raise PipelineError("the run folder's name is empty: give a path, such as run")

@@ -4,6 +4,9 @@ import json
 from dataclasses import asdict, dataclass, field, fields
 from typing import Any
 
+from causemine.graph.layout import (
+    FORMAT_VERSION,
+)
 from causemine.pipeline.errors import PipelineError
 from causemine.pipeline.inputs import InputFile
 
@@ -54,8 +57,6 @@ class Manifest:
         return sorted({name for shard in self.shards.values() for name in shard.reading["keep_fields"]})
 
     def to_json(self) -> bytes:
-        from causemine.graph.schema import FORMAT_VERSION
-
         head: dict[str, Any] = {"generator": "causemine", "format_version": FORMAT_VERSION}
         head |= {key: getattr(self, key) for key in _HEAD_KEYS}
         # One line for each shard and input: there can be many thousands, and indenting is slow.
@@ -66,8 +67,6 @@ class Manifest:
 
 
 def parse_manifest(content: bytes, path: str) -> Manifest:
-    from causemine.graph.schema import FORMAT_VERSION
-
     try:
         stored = json.loads(content)
         if stored["format_version"] > FORMAT_VERSION:

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from hashlib import sha256
 from typing import TYPE_CHECKING, Any
 
+from causemine.graph.iris import DEFAULT_BASE_IRI
 from causemine.pipeline import storage
 from causemine.pipeline.errors import PipelineError
 from causemine.pipeline.run.folder import RunFolder
@@ -26,9 +27,7 @@ class Changes:
         options |= self.options
 
 
-def check_changes(
-    min_confidence: float | None, aliases: str | os.PathLike[str] | None, base_iri: str | None
-) -> Changes:
+def check_changes(min_confidence: float | None, aliases: storage.PathLike | None, base_iri: str | None) -> Changes:
     """Raises before the run is touched if a value cannot be used."""
     given: dict[str, Any] = {"min_confidence": min_confidence, "base_iri": base_iri}
     options, content = {name: value for name, value in given.items() if value is not None}, None
@@ -41,11 +40,15 @@ def check_changes(
     elif aliases is not None:
         from causemine.graph.concepts.aliases import parse_aliases
 
-        if not storage.exists(path := os.fspath(aliases)):
-            raise PipelineError(f"the alias file {path!r} does not exist: give a CSV file of wordings and names")
-        parse_aliases(content := storage.read(path), path)
+        parse_aliases(content := read_alias_file(aliases), path := os.fspath(aliases))
         options["aliases"] = {"file": path, "copy": f"aliases/{sha256(content).hexdigest()[:16]}.csv"}
     return Changes(options, content)
+
+
+def read_alias_file(aliases: storage.PathLike) -> bytes:
+    if not storage.exists(path := os.path.expanduser(aliases)):  # noqa: PTH111 - it may be a URL
+        raise PipelineError(f"the alias file {path!r} does not exist: give a CSV file of wordings and names")
+    return storage.read(path)
 
 
 def remove_old_aliases(run: RunFolder, options: dict[str, Any]) -> None:
@@ -54,8 +57,6 @@ def remove_old_aliases(run: RunFolder, options: dict[str, Any]) -> None:
 
 
 def default_options(min_confidence: float) -> dict[str, Any]:
-    from causemine.graph.iris import DEFAULT_BASE_IRI
-
     return {"min_confidence": min_confidence, "aliases": None, "base_iri": DEFAULT_BASE_IRI}
 
 

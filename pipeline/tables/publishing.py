@@ -1,6 +1,5 @@
 """The driver's share of building: the global steps, and moving the new tables into place."""
 
-import glob
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -10,6 +9,7 @@ import duckdb
 
 from causemine.graph.database import scratch_database
 from causemine.graph.finishing import COUNTS_FOLDER, MEMORY_CAP, GraphSummary, finish_graph
+from causemine.graph.sql import parquet_files, parquet_sql
 from causemine.pipeline import storage
 from causemine.pipeline.errors import PipelineError, describe
 from causemine.pipeline.run.folder import RunFolder
@@ -44,5 +44,5 @@ def _on_disk(folder: str, tables: list[str]) -> Iterator[str]:
 
 def _repeated_ids(folder: str) -> int:
     with scratch_database(max_threads=1, memory=MEMORY_CAP, spill_in=Path(folder)) as database:
-        ids = database.read_parquet(f"{glob.escape(folder)}/ids/*.parquet", hive_partitioning=False)
+        ids = database.sql(f"FROM {parquet_sql(parquet_files(Path(folder, 'ids')))}")
         return len(ids) - len(ids.distinct())

@@ -29,10 +29,6 @@ class TaggingJob:
     reading: ReadOptions
     keep_text: bool
 
-    @property
-    def units_folder(self) -> str:
-        return self.run.private("units")
-
     def plan(self, files: list[InputFile], changes: Changes, *, prune: bool, overwrite: bool) -> Manifest:
         manifest = self._manifest(None if overwrite else self.run.load_manifest())
         # DuckDB would take meta_Year and meta_year for one column.
@@ -40,7 +36,7 @@ class TaggingJob:
         kept = sorted({spellings[name.casefold()] for name in self.reading.keep_fields})
         self.reading = replace(self.reading, keep_fields=tuple(kept))
         self._refuse_losing(manifest, files)
-        committed = list_units(self.units_folder)
+        committed = list_units(self.run.units_folder)
         valid = plan(manifest, committed, files, self._reading_as_stored(), prune=prune)
         changes.apply(self.run, manifest.options)
         manifest.complete = False
@@ -48,13 +44,13 @@ class TaggingJob:
         if overwrite:
             self.run.remove_results()
         for shard in {name.partition("/")[0] for name in committed.files} - manifest.shards.keys():
-            storage.remove_folder(f"{self.units_folder}/{shard}")
+            storage.remove_folder(f"{self.run.units_folder}/{shard}")
         stale = (name for name in committed.files if name not in valid and name.partition("/")[0] in manifest.shards)
-        storage.remove(f"{self.units_folder}/{name}" for name in stale)
+        storage.remove(f"{self.run.units_folder}/{name}" for name in stale)
         return manifest
 
     def tag(self, manifest: Manifest, runner: Runner, on_progress: OnProgress | None) -> None:
-        committed = list_units(self.units_folder)
+        committed = list_units(self.run.units_folder)
         pending = [
             Pending(
                 name, [e.file for e in entries], manifest.shards[name].unit_size, frozenset(u.number for u in units)
@@ -69,7 +65,7 @@ class TaggingJob:
 
         def tick() -> None:
             if on_progress:
-                on_progress(Progress("tag", min(list_units(self.units_folder).input_bytes(names), total), total))
+                on_progress(Progress("tag", min(list_units(self.run.units_folder).input_bytes(names), total), total))
 
         tick()
         load_beam()
@@ -77,7 +73,7 @@ class TaggingJob:
         from causemine.pipeline.tagging.work import Work
 
         paths = [self.run.path, *(file.path for shard in pending for file in shard.files)]
-        work = Work(self.units_folder, self.reading, self.keep_text, any(map(storage.is_url, paths)))
+        work = Work(self.run.units_folder, self.reading, self.keep_text, any(map(storage.is_url, paths)))
         model = self.choice if runner.is_local else self._for_cluster()
 
         def wait() -> None:
@@ -88,7 +84,7 @@ class TaggingJob:
         runner.run(TagUnits(runner.deal(pending), work, model, runner.flags), wait)
         tick()
         self._refuse_changed(pending)
-        if not runner.is_local and list_units(self.units_folder).files == committed.files:
+        if not runner.is_local and list_units(self.run.units_folder).files == committed.files:
             raise PipelineError(f"the workers' units did not reach {self.run.path}: put it on storage that they share")
         storage.remove_folder(self.run.private("models"))
 
@@ -138,7 +134,7 @@ class TaggingJob:
             for file in shard.files if shard.shareable else ():
                 now = look_again(file)
                 if now and not now.same_content(file) and not now.hashed().same_content(file):
-                    storage.remove_folder(f"{self.units_folder}/{shard.name}")
+                    storage.remove_folder(f"{self.run.units_folder}/{shard.name}")
                     raise PipelineError(
                         f"{file.source} changed while it was mined: give the same command again, without --overwrite"
                     )

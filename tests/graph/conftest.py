@@ -12,9 +12,12 @@ from causemine.graph.concepts.acronyms import acronyms_in, find_acronyms
 from causemine.graph.concepts.aliases import Aliases, parse_aliases
 from causemine.graph.counting import count_edges, partition_of
 from causemine.graph.finishing import COUNTS_FOLDER, finish_graph
+from causemine.graph.layout import (
+    FORMAT_VERSION,
+)
 from causemine.graph.naming import name_claims
 from causemine.graph.options import BuildOptions
-from causemine.graph.schema import DOCUMENTS, FORMAT_VERSION, REJECTS, TAGGED, with_meta, write_table
+from causemine.graph.schema import DOCUMENTS, REJECTS, TAGGED, with_meta, write_table
 
 VERBS = {"asserted": "{}", "hedged": "possibly {}", "denied": "never {}"}
 

@@ -96,6 +96,13 @@ def test_any_folder_name_will_do(run, tmp_path, name):
     assert CausalGraph(copy).causes("stroke")["cause"].to_pylist() == ["exercise"]
 
 
+def test_a_tilde_need_not_name_a_home(run, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    shutil.copytree(run, "~old-run")
+    assert CausalGraph("~old-run").export("~draft.csv") == 3
+    assert (tmp_path / "~draft.csv").is_file()
+
+
 def test_an_empty_run_answers(make_run):
     graph = CausalGraph(make_run([]))
     assert graph.to_networkx().number_of_nodes() == 0

@@ -1,12 +1,5 @@
-from xml.etree import ElementTree
-
-import duckdb
 import networkx as nx
 import pyarrow.parquet as pq
-from hypothesis import given
-from hypothesis import strategies as st
-
-from causemine.graph.graphml import xml_text, xml_text_sql
 
 
 def test_the_graph_is_exactly_the_rows_of_edges(make_run):
@@ -22,12 +15,3 @@ def test_the_graph_is_exactly_the_rows_of_edges(make_run):
 
 def test_an_empty_graph_opens(make_run):
     assert len(nx.read_graphml(make_run([]) / "graph.graphml")) == 0
-
-
-@given(st.text(st.characters(codec="utf-8") | st.sampled_from("<>&\"'\r\n\t\0\x1f\uffff]")))
-def test_any_text_survives_xml(text):
-    escaped = xml_text(text)
-    assert duckdb.execute(f"SELECT {xml_text_sql('t')} FROM (SELECT ? AS t)", [text]).fetchall() == [(escaped,)]
-    element = ElementTree.fromstring(f'<a b="{escaped}">{escaped}</a>')
-    allowed = "".join(c if c in "\t\n\r" or (c >= " " and c not in "\ufffe\uffff") else "\ufffd" for c in text)
-    assert element.get("b") == (element.text or "") == allowed

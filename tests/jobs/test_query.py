@@ -81,8 +81,10 @@ def test_remarks_and_misses_go_to_standard_error(ask):
     assert ask("causes", "deth", status=1) == ("", "causemine: the run has no concept 'deth': did you mean 'death'?\n")
 
 
-def test_sparql_from_standard_input(ask, monkeypatch):
-    monkeypatch.setattr(sys, "stdin", io.StringIO("ASK { ?a cm:causes ?b }"))
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
+def test_sparql_from_standard_input(ask, monkeypatch, encoding):
+    query = "ASK { ?a cm:causes ?b FILTER(STRLEN('café') = 4) }\r\n"
+    monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(query.encode(encoding))))
     assert ask("sparql", "-", "--json").out == '{"ask": true}\n'
 
 

@@ -4,7 +4,7 @@ import pytest
 from apache_beam.runners.portability.fn_api_runner import FnApiRunner
 from apache_beam.testing.util import assert_that, equal_to
 
-from causemine.pipeline import CountEdges, ExtractClaims, MakeTriples, ReadDocuments, ReadOptions, mine
+from causemine.pipeline import CountEdges, ExtractClaims, MakeTriples, PipelineError, ReadDocuments, ReadOptions, mine
 
 
 def test_the_transforms_give_the_rows_that_mine_does(tmp_path, write_corpus, tables):
@@ -53,3 +53,12 @@ def test_dicts_are_documents_also_where_their_ids_repeat(caplog):
         ids = claims | "Ids" >> beam.Map(lambda row: row["claim_id"]) | beam.Distinct()
         assert_that(ids | beam.combiners.Count.Globally(), equal_to([2]), label="ids")
     assert "holds no text" in caplog.text
+
+
+@pytest.mark.parametrize("transform", [ExtractClaims, MakeTriples])
+def test_an_alias_file_is_found_as_mine_finds_it(transform, tmp_path, monkeypatch):
+    monkeypatch.setenv("HOME", str(tmp_path))
+    with pytest.raises(PipelineError, match=r"alias file .* does not exist"):
+        transform(aliases="~/names.csv")
+    (tmp_path / "names.csv").write_text("flu,influenza\n")
+    assert transform(aliases="~/names.csv")._options.aliases.concepts["flu"] == "influenza"

@@ -50,6 +50,23 @@ def test_parquet(read):
     assert read("a.parquet", file.getvalue()[:-20])[1][0].damages_file
 
 
+def test_bytes_that_do_not_decode_are_never_replaced_silently(read):
+    file, text = io.BytesIO(), "Caf\xe9 noise causes stress.".encode("cp1252")
+    pq.write_table(pa.table({"text": [text]}), file)
+    for name, content in (("a.parquet", file.getvalue()), ("wiki_00", b'<doc id="1">\n%s\n</doc>\n' % text)):
+        assert "--encoding" in read(name, content, encoding="utf-8")[1][0].reason
+        [document], [] = read(name, content, encoding="cp1252")
+        assert document.text.startswith("Café")
+
+
+@pytest.mark.parametrize("given", [str, lambda name: [name]])
+def test_one_field_needs_no_tuple(read, given):
+    [document], _ = read(
+        "a.jsonl", '{"said": "Rain.", "year": 2020}', text_fields=given("said"), keep_fields=given("year")
+    )
+    assert (document.text, document.meta) == ("Rain.", {"year": "2020"})
+
+
 def test_markdown(read):
     markup = (
         "---\nyear: 2020\n---\n# Dry *years*\n\n[Drought](a.md) ~~never~~causes\nfamine.\n\n```\ncode\n```\n"
