@@ -58,3 +58,8 @@ class LabelledSentence:
     claims: tuple[Claim, ...]
     sampled: str = ""
     round: int = 0
+
+    @property
+    def letters(self) -> str:
+        """Equal for two copies of a sentence, however they are spaced and cased."""
+        return "".join(self.text.lower().split())

@@ -139,10 +139,15 @@ class Recipe:
             raise ValueError("pair_size must be a multiple of 4")
         if max(decoding.precision, decoding.fast_precision, *decoding.gate_recall, *decoding.fast_gate_recall) > 1:
             raise ValueError("a precision or a gate's recall cannot be above 1")
-        if not encoder.name and (encoder.gates or encoder.early_exit or decoding.word_gate):
-            raise ValueError("gates, early_exit and word_gate need a transformer: give encoder.name")
-        if heads.output == "spans" and (heads.pair_size or not decoding.all_pairs):
-            raise ValueError("output = 'spans' has a pair classifier of its own: leave pair_size out, set all_pairs")
+        if encoder.window < 8 or not (heads.attention_head_size and self.words.character_size):
+            raise ValueError("window must be 8 or more, and attention_head_size and character_size above 0")
+        if not encoder.name and (encoder != Encoder(window=encoder.window) or decoding.word_gate):
+            raise ValueError("word_gate, and all of [encoder] but window, need a transformer: give encoder.name")
+        if (self.words != Words() and not self.words.vectors) or (self.rules != Rules() and not self.rules.filter):
+            raise ValueError("[words] needs words.vectors, and [rules] needs rules.filter")
+        layers = (heads.lstm_size, heads.dilated_filters, heads.attention_heads, heads.pair_size)
+        if heads.output == "spans" and (any(layers) or not decoding.all_pairs):
+            raise ValueError("output = 'spans' takes no other layers in [heads], and needs all_pairs")
 
     @property
     def runs_in_int8(self) -> bool:

@@ -73,9 +73,10 @@ class Tokeniser:
             first = self.starts_word[row.ids]
             yield np.stack([offsets[first, 0], offsets[np.roll(first, -1), 1]], axis=1)
 
-    def words(self, sentences: Sequence[str]) -> Iterator[list[str]]:
+    def words(self, sentences: Sequence[str]) -> Iterator[tuple[list[str], Ints]]:
+        """Each sentence's words, with their offsets."""
         for sentence, offsets in zip(_plain(sentences), self.word_offsets(sentences), strict=True):
-            yield [sentence[start:end] for start, end in offsets.tolist()]
+            yield [sentence[start:end] for start, end in offsets.tolist()], offsets
 
     def pad(self, ids: Ints, starts: Ints, ends: Ints) -> tuple[Ints, Bools]:
         """The rows `ids[start:end]` between their markers, and which places are not padding."""

@@ -7,7 +7,7 @@ import warnings
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from causemine.extractor.errors import require_extra
+from causemine.extractor.errors import ExtractorError, require_extra
 from causemine.jobs.arguments import Commands, add_device, add_json, add_model_options, load_extractor, seed
 from causemine.jobs.terminal import format_table, print_json, printable
 
@@ -53,13 +53,16 @@ def train(arguments: argparse.Namespace) -> None:
     else:
         recipe = load_recipe(arguments.recipe or "default", changes)
     train(recipe, sentences, arguments.out, validation=validation, base=base, device=arguments.device)
-    print(printable(f"Wrote {arguments.out}. Use it with --model {arguments.out}"), file=sys.stderr)
+    name = f"./{arguments.out}" if str(arguments.out) in ("default", "fast") else arguments.out  # not the shipped one
+    print(printable(f"Wrote {arguments.out}. Use it with --model {name}"), file=sys.stderr)
 
 
 def evaluate(arguments: argparse.Namespace) -> None:
     from causemine.extractor.evaluation.report import evaluate
     from causemine.extractor.labels import latest
 
+    if arguments.predictions and arguments.predictions.exists():
+        raise ExtractorError(f"{arguments.predictions} exists already: give --predictions a new file")
     sentences, seen = (latest(_read(paths, arguments.corpora)) for paths in (arguments.data, arguments.seen))
     report = evaluate(load_extractor(arguments), sentences, seen)
     if arguments.predictions:

@@ -45,7 +45,8 @@ def evaluate(
     groups["threshold"] = {
         str(least): count_matches(sentences, accepted(candidates, least)).figures() for least in THRESHOLDS
     }
-    groups |= _paper_groups(sentences, predictions)
+    with_vague = [[claim for claim in claims if claim.confidence >= extractor.min_confidence] for claims in candidates]
+    groups |= _paper_groups(sentences, with_vague)
     errors = list(classify_errors(results))
     kinds = Counter(kind for kind, _ in errors)
     flawed = {id(outcome.sentence) for _, outcome in errors}
@@ -67,12 +68,12 @@ def evaluate(
         **{kind: kinds[kind] for kind in KINDS},
     }
     for name in ("triplet", "span", "partial_span"):
-        overall |= measures.MEASURES[name](sentences, predictions).scores(f"{name}_")
-    if known := {_letters(sentence) for sentence in seen}:
-        unseen = [place for place, sentence in enumerate(sentences) if _letters(sentence) not in known]
+        overall |= measures.MEASURES[name](sentences, with_vague).scores(f"{name}_")
+    if known := {sentence.letters for sentence in seen}:
+        unseen = [place for place, sentence in enumerate(sentences) if sentence.letters not in known]
         overall["unseen_sentences"] = len(unseen)
         for name, measure in measures.MEASURES.items():
-            overall[f"unseen_{name}_f1"] = measure([sentences[n] for n in unseen], [predictions[n] for n in unseen]).f1
+            overall[f"unseen_{name}_f1"] = measure([sentences[n] for n in unseen], [with_vague[n] for n in unseen]).f1
     return Report(overall, groups, errors, predictions)
 
 
@@ -90,8 +91,3 @@ def _paper_groups(sentences: Sequence[LabelledSentence], predictions: Prediction
             for tag, counts in by_tag.items()
         },
     }
-
-
-def _letters(sentence: LabelledSentence) -> str:
-    """Sets differ in how they space and case the same sentence."""
-    return "".join(sentence.text.lower().split())

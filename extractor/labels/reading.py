@@ -67,9 +67,13 @@ def _read_json(path: Path, documents: Callable[[str], dict[str, str]]) -> Iterat
     if is_task(next(iter(records.values()), None)):
         yield from read_tasks(path, list(records.values()))
         return
+    earlier: dict[tuple[str, str, int], LabelledSentence] = {}
     for place, record in records.items():
         with _naming(path, place):
-            yield parse_sentence(_as_claims(record, documents), f"{path.name}:{place.split()[1]}")
+            sentence = parse_sentence(_as_claims(record, documents), f"{path.name}:{place.split()[1]}")
+            if earlier.setdefault((sentence.id, sentence.text, sentence.round), sentence).claims != sentence.claims:
+                raise ValueError(f"{sentence.id!r} came before with other claims: give all of them in one record")
+        yield sentence
 
 
 @contextmanager
@@ -87,7 +91,7 @@ def _as_claims(record: dict[str, Any], documents: Callable[[str], dict[str, str]
         return spert_to_claims(record)
     if "annotation_id" in record and "claims" not in record:
         raise ValueError(EXPORT_AS_JSON)
-    if "length" in record:
+    if "length" in record and "text" not in record:
         if not (place := re.fullmatch(r"[^/]+/(.+)@(\d+)", str(record["id"]))):
             raise ValueError("with `length`, the id must be corpus/document@offset")
         document, offset = place.groups()

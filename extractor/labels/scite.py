@@ -18,10 +18,14 @@ def read_scite(path: Path) -> Iterator[LabelledSentence]:
                 marks[part] = len(text)
             else:
                 text += part
+        label = item.get("label", "")
+        pairs = re.findall(r"\((e\d+),\s*(e\d+)\)", label)
+        if not label.lower().startswith("cause-effect" if pairs else "non-causal"):
+            raise ValueError(f"item {item.get('id')} has the label {label!r}: use Non-Causal or Cause-Effect((e1,e2))")
         try:
             claims = tuple(
                 parse_claim(text, {side: (marks[e], marks[f"/{e}"]) for side, e in zip(SIDES, pair, strict=True)})
-                for pair in re.findall(r"\((e\d+),\s*(e\d+)\)", item.get("label", ""))
+                for pair in pairs
             )
         except (KeyError, ValueError) as error:
             warnings.warn(f"{path}: item {item.get('id')} is left out, as its markup is broken: {error}", stacklevel=2)

@@ -10,9 +10,9 @@ from typing import Protocol
 import numpy as np
 
 from causemine.extractor.model import Model
-from causemine.extractor.runtime.backend import Backend
+from causemine.extractor.runtime.backend import Backend, Words
 from causemine.extractor.runtime.exits import read_exit
-from causemine.extractor.runtime.prepare import Prepared
+from causemine.extractor.runtime.prepare import Prepared, window_words
 from causemine.extractor.tokens import Floats, Ints, Tokeniser, batches_by_budget
 
 
@@ -40,12 +40,13 @@ class Cascade:
 
     def run(self, prepared: Prepared) -> ScoredPairs | None:
         lengths = prepared.windows[:, 2] - prepared.windows[:, 1] + 2
-        chunks = self._backend.each_chunk(lengths, lambda chunk: list(self._run_chunk(prepared, chunk)))
+        words = [words for words, _ in window_words(prepared, self._tokeniser)] if self._reads_words else []
+        chunks = self._backend.each_chunk(lengths, lambda chunk: list(self._run_chunk(prepared, words, chunk)))
         if not (parts := [part for chunk in chunks for part in chunk]):
             return None
         return ScoredPairs(*(np.concatenate([getattr(p, field.name) for p in parts]) for field in fields(ScoredPairs)))
 
-    def _run_chunk(self, prepared: Prepared, chunk: Ints) -> Iterator[ScoredPairs]:
+    def _run_chunk(self, prepared: Prepared, words: Words, chunk: Ints) -> Iterator[ScoredPairs]:
         backend, starts, ends = self._backend, prepared.windows[chunk, 1], prepared.windows[chunk, 2]
         batch = self._tokeniser.batch(prepared.ids, starts, ends)
         lengths = ends - starts + 2
@@ -54,7 +55,6 @@ class Cascade:
         states = backend.new_states(int(lengths.sum()) + 1)
         states[0] = 0
         alive = np.arange(len(chunk))
-        words = self._words(prepared, chunk) if self._reads_words else []
         gate_logits = [prepared.gate_logits[chunk]]
         for first, last in zip([0, *self._stops], self._stops, strict=False):
             logits = []
@@ -62,7 +62,7 @@ class Cascade:
                 rows = np.s_[alive[group], : lengths[alive[group[-1]]]]
                 places = backend.put(slots[rows])
                 inputs = states[places] if first else backend.put(batch.ids[rows])
-                group_words = [words[row] for row in alive[group]] if words else ()
+                group_words = [words[row] for row in chunk[alive[group]]] if words else ()
                 states[places], group_logits = backend.encode(first, last, inputs, batch.piece_mask[rows], group_words)
                 logits.append(group_logits)
             if logits[0] is not None:
@@ -79,12 +79,3 @@ class Cascade:
             if found := read_exit(backend, self._heads, states[backend.put(read)], backend.put(batch.word_mask[rows])):
                 scored = alive[group[found.rows]]
                 yield ScoredPairs(chunk[scored], *found[1:], passed[scored])
-
-    def _words(self, prepared: Prepared, chunk: Ints) -> list[list[str]]:
-        """Each window's words, for an encoder whose every piece is one."""
-        numbers = np.unique(prepared.windows[chunk, 0]).tolist()
-        words = dict(zip(numbers, self._tokeniser.words([prepared.sentences[n] for n in numbers]), strict=True))
-        ranges = prepared.windows[chunk, 1:3] - prepared.bounds[prepared.windows[chunk, :1]]
-        return [
-            words[n][start:end] for n, (start, end) in zip(prepared.windows[chunk, 0], ranges.tolist(), strict=True)
-        ]

@@ -77,3 +77,13 @@ class Preparer:
             handovers = [start, *(ranges[1:, 0] + ranges[:-1, 1]) // 2, end]
             windows.append(np.column_stack([np.full(len(ranges), sentence), ranges, handovers[:-1], handovers[1:]]))
         return np.concatenate(windows)
+
+
+def window_words(prepared: Prepared, tokeniser: Tokeniser) -> list[tuple[list[str], Ints]]:
+    """Each window's words and their code point ranges, for a tokeniser whose every piece is a word."""
+    read = list(tokeniser.words(prepared.sentences))
+    ranges = prepared.windows[:, 1:3] - prepared.bounds[prepared.windows[:, :1]]
+    return [
+        (read[number][0][start:end], read[number][1][start:end])
+        for number, (start, end) in zip(prepared.windows[:, 0].tolist(), ranges.tolist(), strict=True)
+    ]

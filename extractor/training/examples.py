@@ -36,17 +36,16 @@ def word_span(offsets: Ints, span: Span) -> Span:
 def examples_by_sentence(
     sentences: Sequence[LabelledSentence], tokeniser: Tokeniser, recipe: Recipe
 ) -> dict[LabelledSentence, list[Example]]:
-    """One for each of a sentence's windows."""
+    """One for each of a sentence's windows, or none if a claim fits in no window and would be learnt as no claim."""
     examples: dict[LabelledSentence, list[Example]] = {sentence: [] for sentence in sentences}
     sentences = list(examples)
     texts = [sentence.text for sentence in sentences]
     all_ids, bounds = tokeniser.pieces(texts)
-    words = list(tokeniser.words(texts)) if recipe.words.vectors else [[]] * len(texts)
-    for index, (sentence, offsets) in enumerate(zip(sentences, tokeniser.word_offsets(texts), strict=True)):
+    for index, (sentence, (words, offsets)) in enumerate(zip(sentences, tokeniser.words(texts), strict=True)):
         ids = all_ids[bounds[index] : bounds[index + 1]]
         if not len(ids):
             continue
-        counted = np.cumsum([0, *(counts_as_word(sentence.text[start:end]) for start, end in offsets.tolist())])
+        counted = np.cumsum([0, *map(counts_as_word, words)])
         rows = [
             [
                 *word_span(offsets, claim.cause_span),
@@ -60,13 +59,23 @@ def examples_by_sentence(
         claims = np.array(rows, dtype=np.int64).reshape(-1, 8)
         claims = claims[(claims[:, 0] < claims[:, 1]) & (claims[:, 2] < claims[:, 3])]
         words_before = np.cumsum([0, *tokeniser.starts_word[ids]])
-        for start, end in tokeniser.windows(ids, recipe.encoder.window - 2):
-            first, last = words_before[start], words_before[end]
-            inside = claims[((claims[:, :4] >= first) & (claims[:, :4] <= last)).all(axis=1)]
+        windows = tokeniser.windows(ids, recipe.encoder.window - 2)
+        limits = words_before[np.array(windows)]
+        holds = ((claims[:, :4] >= limits[:, :1, None]) & (claims[:, :4] <= limits[:, 1:, None])).all(axis=2)
+        if not holds.any(axis=0).all():
+            continue
+        for (start, end), (first, last), held in zip(windows, limits.tolist(), holds, strict=True):
+            inside = claims[held]
             inside[:, :4] -= first
             roles = roles_of((Span(*row[:2]), Span(*row[2:4])) for row in inside.tolist())
             tags = spans_to_tags(roles, last - first)
-            example = Example(ids[start:end], tags, inside, counted[first : last + 1], words[index][first:last])
+            example = Example(
+                ids[start:end],
+                tags,
+                inside,
+                counted[first : last + 1],
+                words[first:last] if recipe.words.vectors else (),
+            )
             examples[sentence].append(example)
     return examples
 

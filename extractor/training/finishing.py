@@ -23,6 +23,9 @@ from causemine.extractor.training.tune import tune
 from causemine.extractor.training.word_gate import adapt_word_gate, fit_word_gate
 from causemine.extractor.weights import load_weights
 
+# Without one, the pairs that the classifier rejects would be claims too.
+UNTUNED_THRESHOLD = 0.25
+
 
 def write_network(
     model: Model, objective: Objective, examples: Sequence[Example], tokeniser: Tokeniser, base: Model | None
@@ -34,7 +37,7 @@ def write_network(
     else:
         weights = {name: tensor.contiguous().numpy() for name, tensor in tagger.state_dict().items()}
     weights |= {f"crf.{part}": values for part, values in objective.transitions()._asdict().items()}
-    if recipe.decoding.word_gate and base and base.recipe.decoding.word_gate:
+    if recipe.decoding.word_gate and base:
         weights |= adapt_word_gate(load_weights(base.folder), examples, tokeniser, recipe.training.seed)
     elif recipe.decoding.word_gate:
         weights |= fit_word_gate(tagger.encoder.words.weight, examples, tokeniser, recipe.training.seed)
@@ -52,12 +55,16 @@ def tune_exits(
         targets["fast"] = (early, decoding.fast_gate_recall, decoding.fast_precision)
     exits, figures, priors = {}, {}, read_exits(base.folder) if base else {}
     for variant, (depth, gate_recall, precision) in targets.items():
-        exits[variant] = priors.get(variant, Tuning(depth, {}, {}))
+        exits[variant] = priors.get(variant, Tuning(depth, {}, {}, UNTUNED_THRESHOLD * bool(recipe.heads.pair_size)))
         if not held_out:
             continue
         if decoding.calibrate:
             print(f"tuning {variant} on {len(held_out)} held-out sentences", file=sys.stderr)
             exits[variant] = tune(replace(model, tuning=exits[variant]), held_out, gate_recall, precision)
+            if not exits[variant].calibration:
+                print(
+                    f"too few held-out claims: {variant} has no gates, and an uncalibrated confidence", file=sys.stderr
+                )
         tuned = replace(model, tuning=exits[variant])
         predictions = Extractor(tuned, device="cpu").extract(sentence.text for sentence in held_out)
         figures[variant] = MEASURES[recipe.training.measure](held_out, predictions).f1

@@ -26,7 +26,7 @@ CHECKPOINT_SECONDS = 120
 
 @dataclass
 class Progress:
-    fingerprint: str  # of the recipe and the examples
+    fingerprint: str
     batch: int = 0
     loss: float = 0.0  # summed over the epoch's batches so far
     losses: list[float] = field(default_factory=list)  # of each finished epoch
@@ -54,13 +54,17 @@ def fit(
     tokeniser: Tokeniser,
     checkpoint: Path,
     score: Callable[[], float],
+    origin: object,
 ) -> Progress:
-    """Train on each epoch's examples in turn. With patience, end with the weights that `score` liked best."""
+    """Train on each epoch's examples in turn. With patience, end with the weights that `score` liked best.
+
+    A checkpoint is taken up only if the recipe, the examples and `origin`, which is all else that counts, are the same.
+    """
     settings = recipe.training
     optimiser = make_optimiser(objective, settings)
     peaks = [group["lr"] for group in optimiser.param_groups]
     trained = {name: weight for name, weight in objective.named_parameters() if weight.requires_grad}
-    progress = Progress(_fingerprint(recipe, epochs))
+    progress = Progress(_fingerprint(recipe, epochs, origin))
     if checkpoint.exists():
         progress = _resume(checkpoint, progress.fingerprint, objective, optimiser)
 
@@ -124,8 +128,8 @@ def _resume(checkpoint: Path, fingerprint: str, objective: Objective, optimiser:
     return progress
 
 
-def _fingerprint(recipe: Recipe, epochs: Sequence[Sequence[Example]]) -> str:
-    digest = hashlib.sha256(repr((recipe.encoder, recipe.words, recipe.heads, recipe.training)).encode())
+def _fingerprint(recipe: Recipe, epochs: Sequence[Sequence[Example]], origin: object) -> str:
+    digest = hashlib.sha256(repr((recipe.encoder, recipe.words, recipe.heads, recipe.training, origin)).encode())
     for examples in epochs:
         for example in examples:
             digest.update(example.ids.tobytes() + example.claims.tobytes())

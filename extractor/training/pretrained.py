@@ -38,8 +38,8 @@ def load_transformer(settings: Encoder) -> tuple[Bert, EncoderShape, Tokeniser]:
             f"a gate, early_exit or frozen_layers is past the {config.num_hidden_layers} layers of {name!r}"
         )
     first_position = config.pad_token_id + 1 if config.model_type == "roberta" else 0
-    if not 8 <= settings.window <= (positions := config.max_position_embeddings - first_position):
-        raise ExtractorError(f"window must be from 8 to {positions}, the positions of {name!r}")
+    if settings.window > (positions := config.max_position_embeddings - first_position):
+        raise ExtractorError(f"window must be at most {positions}, the positions of {name!r}")
     shape = EncoderShape(
         vocabulary=config.vocab_size,
         width=config.hidden_size,

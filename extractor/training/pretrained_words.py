@@ -2,7 +2,6 @@
 
 import dataclasses
 from collections.abc import Sequence
-from itertools import chain
 from typing import Any
 
 import torch
@@ -43,7 +42,7 @@ def load_words(recipe: Recipe, texts: Sequence[str]) -> tuple[WordEncoder, Encod
 
 def _words_of(texts: Sequence[str]) -> set[str]:
     tokeniser = plain_tokeniser(word_tokeniser([]))
-    spelled = set(chain.from_iterable(tokeniser.words(texts)))
+    spelled = {word for words, _ in tokeniser.words(texts) for word in words}
     return {tokeniser.tokenizer.normalizer.normalize_str(word).strip() for word in spelled}
 
 

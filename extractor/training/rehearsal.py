@@ -8,7 +8,7 @@ from pathlib import Path
 
 from causemine.extractor.claim import LabelledSentence
 from causemine.extractor.extractor import Extractor
-from causemine.extractor.model import Model
+from causemine.extractor.model import Model, open_model
 from causemine.extractor.recipe import Training
 
 
@@ -17,6 +17,7 @@ def rehearsals(base: Model | None, settings: Training) -> list[list[LabelledSent
     texts = Path(__file__).with_suffix(".txt").read_text(encoding="utf-8").splitlines()
     if not (base and (texts := texts[: settings.rehearsal * settings.epochs])):
         return [[] for _ in range(settings.epochs)]
+    base = open_model(base.folder)  # its full depth, also where `fast` was named
     found = Extractor(base, device="cpu").candidates(texts)
     sentences = cycle(
         LabelledSentence(text, "rehearsal", text, tuple(c for c in claims if c.confidence >= base.min_confidence))

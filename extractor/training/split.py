@@ -18,7 +18,9 @@ def hold_out(sentences: Sequence[LabelledSentence], settings: Training) -> tuple
     pool = [sentence for sentence in sentences if sentence.sampled == "uniform"] or sentences
     ids = sorted({sentence.id for sentence in pool}, key=_hash)
     held = set(ids[: min(settings.held_out, len({sentence.id for sentence in sentences}) // 5)])
-    return [s for s in sentences if s.id not in held], latest([s for s in sentences if s.id in held])
+    held_out = latest([sentence for sentence in sentences if sentence.id in held])
+    texts = {sentence.letters for sentence in held_out}  # a copy under another id must not be trained on either
+    return [sentence for sentence in sentences if sentence.letters not in texts], held_out
 
 
 def for_epoch(sentences: Sequence[LabelledSentence], epoch: int, settings: Training) -> list[LabelledSentence]:

@@ -1,5 +1,6 @@
 """Train a recipe on labelled sentences, and write the model folder."""
 
+import sys
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
@@ -33,8 +34,11 @@ def fine_tuning_recipe(base: Model, name_or_path: str | Path, changes: Sequence[
     if base.recipe.rules.filter:
         raise ExtractorError(f"{base.name} is made of rules, and has no weights to fine-tune: leave out --from")
     recipe = load_recipe(name_or_path, changes, base=replace(base.recipe, training=Training()))
-    if replace(recipe, training=base.recipe.training, decoding=base.recipe.decoding) != base.recipe:
-        raise ExtractorError(f"the parts of {base.name} are fixed: with --from, set only [training] and [decoding]")
+    decoding = replace(base.recipe.decoding, word_gate=recipe.decoding.word_gate)
+    if replace(recipe, training=base.recipe.training, decoding=decoding) != base.recipe:
+        raise ExtractorError(
+            f"the parts of {base.name} are fixed: with --from, set only [training], and [decoding] but for word_gate"
+        )
     return recipe
 
 
@@ -49,7 +53,7 @@ def train(
 ) -> Model:
     """Train into `out`, or carry on there if an earlier call was stopped. `base` is a model to fine-tune."""
     device = resolve_device(device)
-    _check_out(out)
+    _check_out(out, resumes=not recipe.rules.filter)
     training, held_out = (list(sentences), latest(validation)) if validation else hold_out(sentences, recipe.training)
     if not any(sentence.claims for sentence in training):
         raise ExtractorError("the training data holds no claim: check its `claims` fields")
@@ -82,8 +86,13 @@ def _train_network(
     rehearsed = rehearsals(base, recipe.training)
     windows = examples_by_sentence([*training, *chain(*rehearsed)], tokeniser, recipe)
     examples = [example for sentence in (*latest(training), *rehearsed[0]) for example in windows[sentence]]
+    too_long = f"longer than the window of {recipe.encoder.window} pieces"
     if not any(len(example.claims) for example in examples):
-        raise ExtractorError(f"no claim fits in a window of {recipe.encoder.window} pieces: raise encoder.window")
+        raise ExtractorError(f"every claim is {too_long}: raise encoder.window")
+    if left_out := [sentence.id for sentence in training if sentence.claims and not windows[sentence]]:
+        print(
+            f"{len(left_out)} sentences, such as {left_out[0]!r}, are left out: a claim is {too_long}", file=sys.stderr
+        )
     epochs = [
         [example for sentence in for_epoch(training, epoch, recipe.training) + old for example in windows[sentence]]
         for epoch, old in enumerate(rehearsed)
@@ -94,16 +103,18 @@ def _train_network(
     model = Model(str(out), out, recipe, shape, Tuning(shape.layers, {}, {}))
     out.mkdir(parents=True, exist_ok=True)
     score = partial(score_unquantised, model, objective, tokeniser, held_out)
-    progress = fit(objective, recipe, epochs, tokeniser, out / CHECKPOINT, score)
+    progress = fit(objective, recipe, epochs, tokeniser, out / CHECKPOINT, score, (base and base.hash, held_out))
     write_network(model, objective.cpu(), examples, tokeniser, base)
     exits, figures = tune_exits(model, objective, tokeniser, held_out, base)
     return model, exits, figures, f"epoch {progress.kept_epoch} of {len(progress.losses)}"
 
 
-def _check_out(out: Path) -> None:
-    if not out.exists() or (out / CHECKPOINT).exists():
+def _check_out(out: Path, *, resumes: bool) -> None:
+    if not out.exists() or (resumes and (out / CHECKPOINT).exists()):
         return
     if (out / SETTINGS).exists():
         raise ExtractorError(f"{out} already holds a trained model: choose a new --out, or delete it first")
     if not out.is_dir() or any(path != (out / CHECKPOINT).with_suffix(".partial") for path in out.iterdir()):
-        raise ExtractorError(f"{out} holds something other than an unfinished training: choose a new --out")
+        raise ExtractorError(
+            f"{out} holds something other than an unfinished training of this recipe: choose a new --out"
+        )

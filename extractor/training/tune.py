@@ -24,7 +24,7 @@ def tune(model: Model, held_out: Sequence[LabelledSentence], gate_recall: Sequen
     """`gate_recall` is, for each gate from the bottom up, the share of right claims reaching it that it must pass.
 
     Where the model comes with the tuning of the one that it was fine-tuned from, a few sentences are enough: its
-    confidence is rescaled, and its gates can open but never close.
+    confidence is rescaled, its threshold stays, and its gates can open but never close.
     """
     untuned, recipe = model.tuning, model.recipe
     depths = [0] * recipe.decoding.word_gate + [
@@ -59,7 +59,7 @@ def tune(model: Model, held_out: Sequence[LabelledSentence], gate_recall: Sequen
     else:
         return untuned
     confidence = readings.confidence(calibration)[indices]
-    threshold = _threshold(confidence, precision)
+    threshold = untuned.min_confidence if untuned.calibration else _threshold(confidence, precision)
     gates, reaching = {}, pairs.gate_logits[indices][right & (confidence >= threshold)]
     for depth, recall in zip(depths, gate_recall, strict=False):
         place = [0, *sorted(recipe.encoder.gates)].index(depth)

@@ -15,7 +15,8 @@ from causemine.extractor.word_gate import SPREAD, WordGate, load_word_gate, neig
 
 SIZE, FILTERS, HIDDEN = 16, 96, 32
 EPOCHS, BATCH_TOKENS, RATE = 3, 4000, 6e-3
-ADAPTING_BATCH_TOKENS, ADAPTING_RATE = 500, 5e-2
+ADAPTING_BATCH_TOKENS, ADAPTING_RATE = 500, 3e-2
+FEWEST_STEPS = 200
 
 
 def fit_word_gate(words: Tensor, examples: Sequence[Example], tokeniser: Tokeniser, seed: int) -> dict[str, np.ndarray]:
@@ -56,6 +57,7 @@ def _fit(
 ) -> None:
     random = np.random.default_rng(seed)
     plan = [batch for _ in range(EPOCHS) for batch in plan_epoch(examples, batch_tokens, random)]
+    plan *= -(-FEWEST_STEPS // len(plan))
     schedule = torch.optim.lr_scheduler.LinearLR(optimiser, 1.0, 0.0, len(plan))
     for indices in tqdm(plan, "word gate", unit="batch", mininterval=2):
         chosen = [examples[index] for index in indices]

@@ -44,6 +44,7 @@ def test_the_default_model_learns_a_notation_that_its_gates_turned_away(tmp_path
     for name in (tmp_path / "model", f"{tmp_path / 'model'}:fast"):
         tuned = Extractor(name, device="cpu")
         assert isinstance(tuned.cascade._backend, OnnxBackend)
+        assert tuned.min_confidence == open_model("fast" if str(name).endswith(":fast") else "default").min_confidence
         assert tuned.model.tuning.calibration not in ({}, extractor.model.tuning.calibration)
         assert [
             [(c.cause, c.relation, c.effect, c.status) for c in claims] for claims in tuned.extract([new, old])
@@ -54,6 +55,7 @@ def test_the_default_model_learns_a_notation_that_its_gates_turned_away(tmp_path
         assert not len(tuned.preparer.prepare(["He was born in Paris in 1950."]).windows)
 
 
-def test_fine_tuning_cannot_change_a_models_parts():
+@pytest.mark.parametrize("change", ["heads.pair_size=8", "decoding.word_gate=false"])
+def test_fine_tuning_cannot_change_a_models_parts(change):
     with pytest.raises(ExtractorError, match="are fixed"):
-        fine_tuning_recipe(open_model(), "fine-tune", ["heads.pair_size=8"])
+        fine_tuning_recipe(open_model(), "fine-tune", [change])

@@ -119,3 +119,19 @@ def test_a_folder_says_what_is_read_and_what_is_not(tmp_path):
         (tmp_path / name).write_text(LINE)
     with pytest.warns(match=r"reading devices\.JSON, latest\.jsonl, but not more\.csv$"):
         assert len(read_labels(tmp_path)) == 2
+
+
+@pytest.mark.parametrize("label", ["Cause-Effect(e1 e2)", "Component-Whole(e1,e2)"])
+def test_an_unknown_scite_label_is_neither_a_claim_nor_the_lack_of_one(tmp_path, label):
+    sentence = "&lt;e1&gt;Rain&lt;/e1&gt; causes &lt;e2&gt;floods&lt;/e2&gt;."
+    (tmp_path / "a.xml").write_text(f'<c><item id="7" label="{label}"><sentence>{sentence}</sentence></item></c>')
+    with pytest.raises(ExtractorError, match="item 7 has the label"):
+        read_labels(tmp_path / "a.xml")
+
+
+def test_a_record_for_each_claim_is_refused(tmp_path):
+    claims = [{"cause": [0, 4], "effect": effect} for effect in ([12, 15], [20, 26])]
+    records = [{"id": "a", "text": "Rain causes mud and floods.", "length": 27, "claims": [claim]} for claim in claims]
+    (tmp_path / "a.json").write_text(json.dumps(records))
+    with pytest.raises(ExtractorError, match="record 2: 'a' came before"):
+        read_labels(tmp_path / "a.json")

@@ -36,6 +36,10 @@ def test_a_recipe_extends_another_and_changes_overrule_both(tmp_path):
     [
         ("extends = 'recipe.toml'", "training.seed=1", "extends itself"),
         ("extends = 'nothing'", "training.seed=1", "unknown recipe 'nothing'"),
+        ("extends = 'scite'", "encoder.window=0", "8 or more"),
+        ("extends = 'scite'", "encoder.frozen_layers=2", "need a transformer"),
+        ("extends = 'default'", "words.characters=cnn", "needs words.vectors"),
+        ("extends = 'spert'", "heads.lstm_size=8", "no other layers"),
         ("extends = 'default'", "seed=1", "section.setting=value"),
         ("extends = 'default'", "heads.scheme=bio", "must be one of 'causality'"),
         ("extends = 'default'", "encoder.gates=2", "must be of type list"),

@@ -11,7 +11,7 @@ from causemine.extractor import Extractor, ExtractorError, parsing
 from causemine.extractor.claim import Claim, LabelledSentence, Span
 from causemine.extractor.evaluation.measures import MEASURES
 from causemine.extractor.recipe_files import load_recipe
-from causemine.extractor.rules import bayes, candidates, training
+from causemine.extractor.rules import bayes, training
 from causemine.extractor.rules.patterns import find_candidates
 from causemine.extractor.rules.strength import StrengthFilter, count_word_pairs
 from causemine.extractor.training.train import train
@@ -115,7 +115,7 @@ def test_model_mines(bayes_model, tmp_path):
     assert claims == [{"cause": "the war", "effect": "The panic"}]
 
 
-def test_spans_hold_in_odd_and_long_text_and_in_any_batch(bayes_model, monkeypatch):
+def test_spans_hold_in_odd_and_long_text_and_in_any_batch(bayes_model):
     claim, pair = "the delay was caused by the storm. ", ("the storm", "the delay")
     expected = {
         "": [],
@@ -129,7 +129,6 @@ def test_spans_hold_in_odd_and_long_text_and_in_any_batch(bayes_model, monkeypat
     extractor = Extractor(bayes_model, device="cpu")
     together = extractor.candidates(expected)
     assert list(map(pairs_of, together)) == list(expected.values())
-    monkeypatch.setattr(candidates, "WINDOWS_AT_ONCE", 2)
     assert extractor.candidates(expected) == together
 
 

@@ -42,10 +42,10 @@ def test_running_out_of_memory_shrinks_the_batch(sentences, monkeypatch):
     extractor, backend = torch_extractor("fast", "cpu")
     expected, encode, room = confidences(extractor.candidates(sentences * 8)), backend.encode, 300
 
-    def encode_in_little_memory(first, last, inputs, mask):
+    def encode_in_little_memory(first, last, inputs, mask, words):
         if mask.size > room:
             raise torch.OutOfMemoryError
-        return encode(first, last, inputs, mask)
+        return encode(first, last, inputs, mask, words)
 
     monkeypatch.setattr(backend, "encode", encode_in_little_memory)
     assert confidences(extractor.candidates(sentences * 8)) == pytest.approx(expected, abs=1e-3)

@@ -4,7 +4,7 @@ import shutil
 import pytest
 
 from causemine.extractor import Extractor, ExtractorError
-from causemine.extractor.claim import LabelledSentence
+from causemine.extractor.claim import Claim, LabelledSentence, Span
 from causemine.extractor.evaluation.figures import count_matches
 from causemine.extractor.recipe import Training
 from causemine.extractor.recipe_files import load_recipe
@@ -79,8 +79,10 @@ def test_the_command_trains_once_and_overwrites_nothing(recipe, tiny_corpus, tmp
 
 
 def test_held_out_sentences_are_uniform_and_never_trained_on():
-    sentences = [LabelledSentence(str(n), "", "", (), "uniform" if n % 2 else "cue") for n in range(100)]
-    relabelled = [LabelledSentence(str(n), "", "", (), "checked", round=1) for n in range(100)]
+    sentences = [LabelledSentence(str(n), "", f"No. {n}", (), "uniform" if n % 2 else "cue") for n in range(100)]
+    relabelled = [LabelledSentence(str(n), "", f"No. {n}", (), "checked", round=1) for n in range(100)]
+    copies = [LabelledSentence(f"copy {n}", "", f"NO.{n}", ()) for n in range(100)]
+    assert len(hold_out(sentences + copies, Training(held_out=10))[0]) == 180
     training, held = hold_out(sentences + relabelled, Training(held_out=10))
     assert [int(sentence.id) % 2 for sentence in held] == [1] * 10
     assert not {sentence.id for sentence in held} & {sentence.id for sentence in training}
@@ -134,3 +136,20 @@ def test_a_diverged_training_writes_no_model(recipe, tiny_corpus, tmp_path):
     with pytest.raises(ExtractorError, match="diverged"):
         train(load_recipe(path), tiny_corpus(), tmp_path / "model", device="cpu")
     assert not (tmp_path / "model" / "model.json").exists()
+
+
+def test_a_claim_longer_than_the_window_is_not_learnt_as_no_claim(recipe, tiny_corpus, tmp_path, capsys):
+    text = f"rain {'and ' * 20}causes fire."
+    long = LabelledSentence("long", "tiny", text, (Claim(text, Span(0, 4), Span(len(text) - 5, len(text) - 1)),))
+    short_window = load_recipe(recipe(WITH_PAIRS, epochs=1), ["encoder.window=12"])
+    model = train(short_window, [long, *tiny_corpus()], tmp_path / "m", validation=tiny_corpus()[:4], device="cpu")
+    said = capsys.readouterr().err
+    assert "1 sentences, such as 'long', are left out" in said
+    assert "too few held-out claims" in said
+    assert model.min_confidence == 0.25
+
+
+def test_rules_do_not_overwrite_an_unfinished_training(tiny_corpus, tmp_path):
+    (tmp_path / "checkpoint.pt").touch()
+    with pytest.raises(ExtractorError, match="holds something other"):
+        train(load_recipe("rules-bayesian"), tiny_corpus(), tmp_path)
