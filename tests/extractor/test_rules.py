@@ -129,7 +129,7 @@ def test_spans_hold_in_odd_and_long_text_and_in_any_batch(bayes_model):
     extractor = Extractor(bayes_model, device="cpu")
     together = extractor.candidates(expected)
     assert list(map(pairs_of, together)) == list(expected.values())
-    assert extractor.candidates(expected) == together
+    assert [extractor.candidates([sentence])[0] for sentence in expected] == together
 
 
 def test_bayes_agrees_with_scikit_learn():
