@@ -1,52 +1,57 @@
-"""Stream a graph as RDF. DuckDB puts the Turtle together, and Oxigraph turns it into the other syntaxes."""
+"""What the RDF says about concepts, edges, their evidence and its documents. docs/rdf.md describes it."""
 
-from collections.abc import Iterator
-from typing import IO, Literal
+from collections.abc import Collection
+from typing import IO
 
 from causemine.graph.database import Connection, text_chunks
 from causemine.graph.iris import concept_iri_sql
+from causemine.graph.rdf_syntax import Node, Property, Sql, Syntax, closing, full_iri, nodes_sql, opening
+from causemine.graph.schema import EDGE_COUNTS, RELATIONS
 from causemine.graph.scores import FIRM, SENTENCE_KEY
-from causemine.graph.sql import sql_text
-from causemine.graph.vocabulary import PREFIX_LINES, VOCABULARY_TURTLE
 
 EVIDENCE_PER_EDGE = 3
+_OFFSETS = (("sentence", "start"), ("cause", "start"), ("cause", "end"), ("effect", "start"), ("effect", "end"))
 
 
 def write_rdf(
     database: Connection,
     file: IO[bytes],
     base_iri: str,
-    syntax: Literal["turtle", "ntriples", "jsonld"] = "turtle",
+    syntax: Syntax = "turtle",
     *,
     edges: str = "edges",
     concepts: str = "concepts",
     claims: str = "claims",
+    predicates: Collection[str] | None = None,
 ) -> None:
-    """Write the rows of the named tables or views. Of the claims, only the best few for each edge are written."""
-    chunks = _turtle(database, base_iri, edges, concepts, claims)
-    prefixes = PREFIX_LINES.encode()
-    if syntax == "turtle":
-        file.write(prefixes)
-        file.writelines(chunks)
-        return
+    """Write the rows of the named tables or views. Of the claims, only the best few for each edge are written.
 
-    from pyoxigraph import RdfFormat, parse, serialize
-
-    # A chunk is whole statements with no blank node, so it parses alone.
-    triples = (quad.triple for chunk in chunks for quad in parse(prefixes + chunk, RdfFormat.TURTLE))
-    serialize(triples, file, {"ntriples": RdfFormat.N_TRIPLES, "jsonld": RdfFormat.JSON_LD}[syntax])
-
-
-def _turtle(database: Connection, base: str, edges: str, concepts: str, claims: str) -> Iterator[bytes | memoryview]:
-    yield VOCABULARY_TURTLE.encode()
-    yield from text_chunks(database, f"SELECT {_concept(base)} FROM {concepts}")
-    yield from text_chunks(database, f"SELECT {_edge(base)} FROM {edges}")
-    _choose_evidence(database, edges, claims)
+    With `predicates`, which are full IRIs, other triples are left out, but for those of the vocabulary.
+    """
+    of_concept, of_edge, of_evidence, of_document = (_with_only(predicates, nodes) for nodes in _nodes(base_iri))
+    if of_evidence or of_document:
+        _choose_evidence(database, edges, claims)
     evidence = f"{claims} WHERE hash(edge_id, claim_id) IN (FROM rdf_evidence)"
-    yield from text_chunks(database, f"SELECT {_evidence(base)} FROM {evidence}")
-    documents = f"SELECT DISTINCT source, position, doc_id, title, url FROM {evidence}"
-    yield from text_chunks(database, f"SELECT {_document(base)} FROM ({documents})")
-    database.execute("DROP TABLE rdf_evidence")
+    documents = f"(SELECT DISTINCT source, position, doc_id, title, url FROM {evidence})"
+    file.write(opening(syntax))
+    for nodes, table in ((of_concept, concepts), (of_edge, edges), (of_evidence, evidence), (of_document, documents)):
+        if nodes:
+            file.writelines(text_chunks(database, nodes_sql(nodes, table, syntax)))
+    file.write(closing(syntax))
+    database.execute("DROP TABLE IF EXISTS rdf_evidence")
+
+
+def all_predicates() -> list[str]:
+    """Those that `write_rdf` can leave out."""
+    return sorted({full_iri(each.predicate) for nodes in _nodes("") for node in nodes for each in node.properties})
+
+
+def _with_only(predicates: Collection[str] | None, nodes: list[Node]) -> list[Node]:
+    return [
+        Node(iri, kept)
+        for iri, properties in nodes
+        if (kept := [each for each in properties if predicates is None or full_iri(each.predicate) in predicates])
+    ]
 
 
 def _choose_evidence(database: Connection, edges: str, claims: str) -> None:
@@ -70,68 +75,54 @@ def _choose_evidence(database: Connection, edges: str, claims: str) -> None:
     """)
 
 
-def _concept(base: str) -> str:
-    def each(values: str, predicate: str, term: str) -> str:
-        lines = f"list_transform({values}, lambda item: concat(' ;\n  {predicate} ', {term}))"
-        return f"if(len({values}) > 0, array_to_string({lines}, ''), '')"
-
-    return f"""concat(
-        {_concept_node(base, "concept")}, ' a skos:Concept ; rdfs:label ', {_literal("concept")},
-        ' ; skos:prefLabel ', {_literal("label")},
-        {each("list_filter(aliases, lambda alias: alias <> label)", "skos:altLabel", _literal("item"))},
-        {each("broader", "skos:broader", _concept_node(base, "item"))},
-        {each("exact_match", "skos:exactMatch", "'<', item, '>'")}, ' .\n')"""
-
-
-def _edge(base: str) -> str:
-    cause, effect = _concept_node(base, "cause"), _concept_node(base, "effect")
-    return f"""concat(
-        {_node(base, "edge/", "edge_id")}, ' a rdf:Statement ;\n  rdf:subject ', {cause},
-        ' ; rdf:predicate cm:', relation, ' ; rdf:object ', {effect}, ' ;\n  cm:status "', status,
-        '" ; cm:mentions ', mentions, ' ; cm:sentences ', sentences, ' ; cm:documents ', documents,
-        ' ; cm:hedged ', hedged, ' ; cm:denied ', denied, ' ;\n  cm:score ', {_double("score")},
-        ' ; cm:strength ' || {_double("strength")}, ' .\n',
-        if({FIRM}, concat({cause}, ' cm:', relation, ' ', {effect}, ' .\n'), ''))"""
-
-
-def _evidence(base: str) -> str:
-    claim = _node(base, "claim/", "url_encode(claim_id)")
-    return f"""concat(
-        {_node(base, "edge/", "edge_id")}, ' cm:evidence ', {claim}, ' .\n',
-        {claim}, ' cm:sentence ', {_literal("sentence")},
-        ' ;\n  cm:status "', status, '" ; cm:confidence ', {_double("confidence")},
-        ' ; cm:sentenceStart ', sentence_start,
-        ' ;\n  cm:causeStart ', cause_start, ' ; cm:causeEnd ', cause_end,
-        ' ; cm:effectStart ', effect_start, ' ; cm:effectEnd ', effect_end,
-        ' ;\n  prov:wasDerivedFrom ', {_document_node(base)}, ' .\n')"""
-
-
-def _document(base: str) -> str:
-    """RDF gets published, so it shows no folder: a path may name a user, a client or a bucket."""
-    return f"""concat(
-        {_document_node(base)}, ' a prov:Entity ; dcterms:source ', {_literal("parse_filename(source)")},
-        ' ; dcterms:identifier ' || {_literal("doc_id")}, ' ;\n  dcterms:title ' || {_literal("title")},
-        ' ;\n  cm:url ' || {_literal("url")}, ' .\n')"""
-
-
-def _node(base: str, kind: str, name: str) -> str:
-    """Arguments for concat(), as are the two below."""
-    return f"{sql_text(f'<{base}{kind}')}, {name}, '>'"
-
-
-def _concept_node(base: str, column: str) -> str:
-    return f"'<', {concept_iri_sql(base, column)}, '>'"
+def _nodes(base: str) -> list[list[Node]]:
+    """For a row of the concepts, of the edges, of the evidence and of its documents."""
+    concept, item, cause, effect = (
+        [Sql(concept_iri_sql(base, name))] for name in ("concept", "item", "cause", "effect")
+    )
+    edge, claim = [f"{base}edge/", Sql("edge_id")], [f"{base}claim/", Sql("url_encode(claim_id)")]
+    document = [f"{base}document/", Sql("left(md5(source), 20)"), "/", Sql("position")]
+    of_concept = [
+        Property("rdf:type", "name", ["skos:Concept"]),
+        _text("rdfs:label", "concept"),
+        _text("skos:prefLabel", "label"),
+        Property("skos:altLabel", "text", [Sql("item")], each="list_filter(aliases, lambda alias: alias <> label)"),
+        Property("skos:broader", "iri", item, each="broader"),
+        Property("skos:exactMatch", "iri", [Sql("item")], each="exact_match"),
+    ]
+    of_edge = [
+        Property("rdf:type", "name", ["rdf:Statement"]),
+        Property("rdf:subject", "iri", cause),
+        Property("rdf:predicate", "name", ["cm:", Sql("relation")]),
+        Property("rdf:object", "iri", effect),
+        _text("cm:status", "status"),
+        *(Property(f"cm:{name}", "integer", [Sql(name)]) for name in EDGE_COUNTS),
+        Property("cm:score", "double", [Sql("score")]),
+        Property("cm:strength", "double", [Sql("strength")], when="strength IS NOT NULL"),
+    ]
+    direct = [Property(f"cm:{name}", "iri", effect, when=f"relation = '{name}' AND {FIRM}") for name in RELATIONS]
+    of_claim = [
+        _text("cm:sentence", "sentence"),
+        _text("cm:status", "status"),
+        Property("cm:confidence", "double", [Sql("confidence")]),
+        *(Property(f"cm:{side}{end.title()}", "integer", [Sql(f"{side}_{end}")]) for side, end in _OFFSETS),
+        Property("prov:wasDerivedFrom", "iri", document),
+    ]
+    of_document = [
+        Property("rdf:type", "name", ["prov:Entity"]),
+        # RDF gets published, so it shows no folder: a path may name a user, a client or a bucket.
+        _text("dcterms:source", "parse_filename(source)"),
+        _text("dcterms:identifier", "doc_id", optional=True),
+        _text("dcterms:title", "title", optional=True),
+        _text("cm:url", "url", optional=True),
+    ]
+    return [
+        [Node(concept, of_concept)],
+        [Node(edge, of_edge), Node(cause, direct)],
+        [Node(edge, [Property("cm:evidence", "iri", claim)]), Node(claim, of_claim)],
+        [Node(document, of_document)],
+    ]
 
 
-def _document_node(base: str) -> str:
-    return _node(base, "document/", "left(md5(source), 20), '/', position")
-
-
-def _literal(column: str) -> str:
-    """A JSON string is also a Turtle string. The JSON functions are built into DuckDB's Python package."""
-    return f"to_json({column})::VARCHAR"
-
-
-def _double(column: str) -> str:
-    """Null for null, so that `||` drops the predicate too."""
-    return f"""('"' || {column} || '"^^xsd:double')"""
+def _text(predicate: str, column: str, *, optional: bool = False) -> Property:
+    return Property(predicate, "text", [Sql(column)], when=f"{column} IS NOT NULL" if optional else None)

@@ -4,7 +4,6 @@ import os
 from collections.abc import Sequence
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import Literal
 
 from causemine.graph.errors import GraphError
 from causemine.graph.exports.gexf import write_gexf
@@ -23,12 +22,9 @@ from causemine.graph.layout import (
 from causemine.graph.queries.concepts import Family, families_named
 from causemine.graph.queries.tables import Tables
 from causemine.graph.rdf import write_rdf
+from causemine.graph.rdf_syntax import Syntax
 
-RDF_SYNTAXES: dict[str, Literal["turtle", "ntriples", "jsonld"]] = {
-    ".ttl": "turtle",
-    ".nt": "ntriples",
-    ".jsonld": "jsonld",
-}
+RDF_SYNTAXES: dict[str, Syntax] = {".ttl": "turtle", ".nt": "ntriples", ".jsonld": "jsonld"}
 TASKS = ".json"
 ENDINGS = (*RDF_SYNTAXES, ".graphml", ".gexf", ".csv", ".neo4j", ".svg", TASKS)
 OWN_FILES = (*TABLES, RDF_FILE, GRAPHML_FILE, MANIFEST, PRIVATE_FOLDER)

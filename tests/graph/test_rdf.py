@@ -77,7 +77,12 @@ def hostile_run(make_run):
         {"cause": text, "effect": "mud", "sentence": f"{text} mud"} | dict.fromkeys(("title", "url", "source"), text)
         for text in HOSTILE
     ]
-    return make_run(claims, base_iri=BASE)
+    claims += [
+        ("thick mud", "reduces", "Speed"),
+        ("mud", "affects", "speeds"),
+        ("Thick muds", "causes", "rut", "hedged"),
+    ]
+    return make_run(claims, base_iri=BASE, aliases="rut,rut,cm:rut\nrut,rut,https://example.org/it's")
 
 
 def test_text_stays_text(hostile_run):
