@@ -7,7 +7,7 @@ from itertools import count
 from typing import Any
 
 import pyarrow as pa
-from pyoxigraph import Literal, QueryBoolean, QueryTriples, Store
+from pyoxigraph import Literal, QueryBoolean, QuerySolutions, QueryTriples, Store
 
 from causemine.graph.errors import GraphError
 from causemine.graph.iris import PREFIXES
@@ -27,7 +27,11 @@ ESCAPED_LETTER = re.compile(r"\\\\|\\(?:u|U0000)00([46][1-9A-Fa-f]|[57][0-9Aa])"
 
 def sparql(run: Run, query: str, filters: Filters) -> pa.Table:
     query = _checked(query)
-    results = open_store(run, filters).query(query, prefixes=PREFIXES)
+    # Results must be freed by the thread that made them, and rdflib's parser leaves this frame to the collector.
+    return _table(open_store(run, filters, query).query(query, prefixes=PREFIXES))
+
+
+def _table(results: QueryBoolean | QuerySolutions | QueryTriples) -> pa.Table:
     if isinstance(results, QueryBoolean):
         return pa.table({"ask": [bool(results)]})
     if isinstance(results, QueryTriples):

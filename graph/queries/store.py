@@ -1,4 +1,4 @@
-"""A run's RDF in Oxigraph. It is loaded once into the user's cache folder, so that a run can be read-only."""
+"""A run's RDF in Oxigraph. What queries need is loaded once into the user's cache folder, so a run can be read-only."""
 
 import hashlib
 import os
@@ -7,66 +7,93 @@ from contextlib import suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+from filelock import FileLock
 from pyoxigraph import RdfFormat, Store
 
-from causemine.graph.errors import GraphError
 from causemine.graph.exports.rdf_file import rdf_file
 from causemine.graph.layout import (
     RDF_FILE,
 )
-from causemine.graph.queries.run import REBUILD, Run
+from causemine.graph.queries.run import Run
 from causemine.graph.queries.tables import Filters
+from causemine.graph.rdf import all_predicates
 
-STORES_PER_RUN = 3  # one for each set of filters that was used lately
+STORES_PER_RUN = 3  # the latest, for other filters or fewer predicates
+FEW_EDGES = 3000  # these load in less time than it takes to find out which triples a query needs
+# A store's name ends in a number, with a bit for each of these that it holds.
+PREDICATES = all_predicates()
+EVERY = 2 ** len(PREDICATES) - 1
 
 
-def open_store(run: Run, filters: Filters) -> Store:
+def open_store(run: Run, filters: Filters, query: str) -> Store:
+    """A store with all the triples that the query can match."""
     cache = Path(os.environ.get("XDG_CACHE_HOME") or os.path.expanduser("~/.cache")) / "causemine" / "sparql"  # noqa: PTH111
     home = cache / _digest(run.folder)
-    version = _digest(run.manifest, _stamp(run.folder / RDF_FILE), *map(_stamp, run.files("edges")))
-    stored = home / f"{version}-{_digest(sorted(item for item in filters.items() if item[1]))}"
-    # A store that is missing, or was damaged by a cleaner of caches, is made again.
-    with suppress(OSError, RuntimeError):
-        return Store.read_only(str(stored))
     try:
         cache.mkdir(parents=True, exist_ok=True, mode=0o700)
         home.mkdir(exist_ok=True)
-        (home / "run").write_bytes(os.fsencode(run.folder))
-        _prune(cache, home, version)
-        loading = TemporaryDirectory(prefix=f"{version}-loading-", dir=home)
+        lock = FileLock(home / "lock").acquire()
     except OSError:  # with no cache folder to write in, each query loads the RDF
-        return _load(Store(), run, filters)
-    with loading:
-        _load(Store(Path(loading.name) / "store"), run, filters).flush()
-        with suppress(OSError, RuntimeError):  # another query was quicker
-            return Store.read_only(str(stored))
+        return _load(Store(), run, filters, _wanted(run, query))
+    with lock:
+        return _cached(home, run, filters, query)
+
+
+def _cached(home: Path, run: Run, filters: Filters, query: str) -> Store:
+    version = _digest(run.manifest, PREDICATES, _stamp(run.folder / RDF_FILE), *map(_stamp, run.files("edges")))
+    stem = f"{version}-{_digest(sorted(item for item in filters.items() if item[1]))}"
+    held = max((int(store.suffix[1:]) for store in home.glob(f"{stem}.*")), key=int.bit_count, default=0)
+    wanted, earlier = EVERY if held == EVERY else _wanted(run, query), home / f"{stem}.{held}"
+    try:
+        store = Store.read_only(str(earlier))
+        if not wanted & ~held:
+            return store
+    except (OSError, RuntimeError):  # a store that is missing, or was damaged by a cleaner of caches, is made again
+        shutil.rmtree(earlier, ignore_errors=True)
+        held = 0
+    (home / "run").write_bytes(os.fsencode(run.folder))
+    _prune(home, version, earlier)
+    with TemporaryDirectory(prefix="loading-", dir=home) as loading:
+        draft, stored = Path(loading, "store"), home / f"{stem}.{held | wanted}"
+        if held:  # another query may still be reading it
+            shutil.copytree(earlier, draft)
+        _load(Store(draft), run, filters, wanted & ~held).flush()
         shutil.rmtree(stored, ignore_errors=True)
-        with suppress(OSError):
-            (Path(loading.name) / "store").rename(stored)
+        draft.rename(stored)
     return Store.read_only(str(stored))
 
 
-def _load(store: Store, run: Run, filters: Filters) -> Store:
+def _wanted(run: Run, query: str) -> int:
+    if run.manifest.get("counts", {}).get("edges", 0) <= FEW_EDGES:
+        return EVERY
+    from causemine.graph.queries.predicates import predicates_in
+
+    named = predicates_in(query)
+    return sum(1 << bit for bit, predicate in enumerate(PREDICATES) if named is None or predicate in named)
+
+
+def _load(store: Store, run: Run, filters: Filters, wanted: int) -> Store:
     from tqdm import tqdm
 
-    with rdf_file(run, filters) as file:
+    predicates = None if wanted == EVERY else {name for bit, name in enumerate(PREDICATES) if wanted >> bit & 1}
+    with rdf_file(run, filters, predicates) as file:
         size = os.fstat(file.fileno()).st_size
-        try:
-            # The bar shows on a terminal only.
-            with tqdm.wrapattr(file, "read", size, desc="Loading the RDF", delay=1, leave=False, disable=None) as read:
-                store.bulk_load(read, RdfFormat.TURTLE)
-        except SyntaxError as error:
-            raise GraphError(f"the RDF of {run.folder} is damaged ({error}): {REBUILD}") from None
+        # The bar shows on a terminal only.
+        with tqdm.wrapattr(file, "read", size, desc="Loading the RDF", delay=1, leave=False, disable=None) as read:
+            store.bulk_load(read, RdfFormat.TURTLE)
     return store
 
 
-def _prune(cache: Path, home: Path, version: str) -> None:
-    """Drop the stores of runs that are gone, of this run's earlier builds, and of its oldest filters."""
-    gone = [name.parent for name in cache.glob("*/run") if not Path(os.fsdecode(name.read_bytes())).exists()]
-    stores = sorted(home.glob("*-*"), key=lambda store: store.stat().st_mtime, reverse=True)
+def _prune(home: Path, version: str, needed: Path) -> None:
+    """Drop the stores of runs that are gone, of this run's earlier builds and killed loads, and its oldest others."""
+    stores = sorted(home.glob("*-*"), key=lambda store: (store == needed, store.stat().st_mtime), reverse=True)
     current = [store for store in stores if store.name.startswith(version)][: STORES_PER_RUN - 1]
-    for folder in (*gone, *(store for store in stores if store not in current)):
-        shutil.rmtree(folder, ignore_errors=True)
+    for store in set(stores) - set(current):
+        shutil.rmtree(store, ignore_errors=True)
+    for name in home.parent.glob("*/run"):
+        with suppress(OSError):  # a query about another run may be pruning too
+            if not Path(os.fsdecode(name.read_bytes())).exists():
+                shutil.rmtree(name.parent)
 
 
 def _stamp(file: Path) -> tuple[int, ...]:

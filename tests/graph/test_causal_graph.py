@@ -89,6 +89,14 @@ def test_a_damaged_table_is_named(copy):
         CausalGraph(copy).causes("stroke")
 
 
+def test_damaged_rdf_is_named(copy, tmp_path, monkeypatch):
+    monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path))
+    (copy / "graph.ttl").write_text("<urn:a> <urn:b> ")
+    for use in (CausalGraph(copy).to_rdflib, lambda: CausalGraph(copy).sparql("ASK {}")):
+        with pytest.raises(GraphError, match=r"damaged.*causemine build"):
+            use()
+
+
 @pytest.mark.parametrize("name", ["it's [a] run*?", "cause=x/ünï {1}"])
 def test_any_folder_name_will_do(run, tmp_path, name):
     copy = shutil.copytree(run, tmp_path / name)

@@ -1,10 +1,15 @@
+import gc
 import shutil
 import socket
+from concurrent.futures import ThreadPoolExecutor
 
+import pyoxigraph
 import pytest
 
 from causemine.graph import CausalGraph, GraphError
+from causemine.graph.iris import PREFIXES
 from causemine.graph.queries import store
+from causemine.graph.queries.run import open_run
 
 CAUSES = "SELECT ?name { [] cm:causes/rdfs:label ?name } ORDER BY ?name"
 
@@ -105,3 +110,60 @@ def test_other_servers_and_updates_are_refused(graph, query):
 def test_the_word_service_is_otherwise_free(graph):
     query = 'SELECT ?service { ?service rdfs:label "poor service" } # no SERVICE here'
     assert graph.sparql(query)["service"].to_pylist() == ["urn:causemine:concept/poor%20service"]
+
+
+@pytest.mark.parametrize(
+    ("query", "is_partial"),
+    [
+        (CAUSES, True),
+        (
+            "SELECT ?n { ?e a rdf:Statement ; cm:evidence [ cm:causeEnd ?n ; prov:wasDerivedFrom/dcterms:source ?s ] }",
+            True,
+        ),
+        ("PREFIX : <urn:causemine:vocab:cau> PREFIX cm: <urn:x> SELECT ?a { ?a :ses+|^cm:y ?b }", True),
+        ("SELECT ?a (EXISTS { ?a cm:causes [] } AS ?b) { ?a <http://www.w3.org/2000/01/rdf-schema#label> [] }", True),
+        ("SELECT ?a { { SELECT ?a { ?a a skos:Concept } } MINUS { [] rdf:object ?a } }", True),
+        ("CONSTRUCT WHERE { ?a cm:score ?b }", True),
+        ("SELECT ?a { VALUES ?a { 1 } }", True),
+        ("SELECT ?p { ?a cm:causes ?b ; ?p [] }", False),
+        ("SELECT ?a { ?a cm:causes [ rdfs:label ?name , 'complaint' ; ?p ?o ] }", False),
+        ("SELECT ?a { ?a cm:causes [] FILTER EXISTS { ?e ?p ?a ; cm:score [] } }", False),
+        ("CONSTRUCT WHERE { ?a ?p 'strike' }", False),
+        ("SELECT ?a { ?a skos:broader* <urn:causemine:concept/strike> }", False),
+        ("SELECT ?a { ?a (skos:broader)? ?a }", False),
+        ("SELECT ?b { ?a !cm:causes ?b }", False),
+        ("SELECT ?b { ?a !(^cm:causes) ?b }", False),
+        ("DESCRIBE <urn:causemine:concept/strike>", False),
+        ("BASE <http://www.w3.org/2000/01/> SELECT ?a { ?a <rdf-schema#label> [] }", False),
+        ("SELECT ?b { ?a cm:causes [] LATERAL { ?a rdfs:label ?b } }", False),
+    ],
+)
+def test_a_large_run_loads_only_what_a_query_can_match(graph, monkeypatch, tmp_path, query, is_partial):
+    whole = pyoxigraph.Store()
+    whole.load(path=graph.folder / "graph.ttl")
+    monkeypatch.setattr(store, "FEW_EDGES", 0)
+    loaded = store.open_store(open_run(graph.folder), {}, query)
+    found, expected = (
+        sorted(str(list(row)) for row in each.query(query, prefixes=PREFIXES)) for each in (loaded, whole)
+    )
+    assert found == expected != []
+    assert (len(loaded) < len(whole)) == is_partial
+
+
+def test_a_store_grows_by_what_the_next_query_lacks(graph, monkeypatch, loads):
+    monkeypatch.setattr(store, "FEW_EDGES", 0)
+    counted = "SELECT (COUNT(*) AS ?n) {{ ?a {} ?b }}".format
+    for predicate in ("cm:causes", "cm:score", "cm:causes", "cm:sentence", "cm:evidence", "cm:score"):
+        assert graph.sparql(counted(predicate))["n"].to_pylist() == [2]
+    assert graph.sparql(counted("?p"))["n"].to_pylist() == [len(graph.to_rdflib())]
+    assert names(graph) == ["complaint", "poor service"]
+    assert len(loads) == 5
+
+
+@pytest.mark.filterwarnings("error::pytest.PytestUnraisableExceptionWarning")
+def test_threads_may_ask_for_different_predicates_at_once(graph, monkeypatch):
+    monkeypatch.setattr(store, "FEW_EDGES", 0)
+    queries = [f"SELECT ?b {{ ?a cm:{name} ?b }}" for name in ("causes", "score", "sentence", "evidence", "denied")]
+    with ThreadPoolExecutor(len(queries)) as threads:
+        assert {len(answer) for answer in threads.map(graph.sparql, queries)} == {2}
+    gc.collect()
