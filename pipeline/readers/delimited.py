@@ -65,7 +65,7 @@ def _rows(lines: Iterator[Line], separator: str) -> Iterator[tuple[int, list[str
     """Each row's first line, with its cells or the reason why it has none. A stray quote costs only its own line."""
     again: deque[Line] = deque()
     taken: list[Line] = []
-    width = 0  # of the header
+    width, may_stray = 0, separator == "\t"  # as the header shows
 
     def feed() -> Iterator[str]:
         size = 0
@@ -81,9 +81,10 @@ def _rows(lines: Iterator[Line], separator: str) -> Iterator[tuple[int, list[str
     while True:
         try:
             for row in csv.reader(feed(), delimiter=separator, skipinitialspace=True, strict=True):
-                if separator == "\t" and _swallows_tabs(row, taken, width):
+                if may_stray and _swallows_tabs(row, taken, width):
                     raise csv.Error("stray quotes")
-                width = width or len(row)
+                if not width:  # a program that quotes a name also quotes its cells
+                    width, may_stray = len(row), may_stray and not re.search(r'(^|\t)"', taken[0][1] or "")
                 yield taken[0][0], row
                 taken.clear()
             return
@@ -104,7 +105,7 @@ def _swallows_tabs(row: list[str], lines: list[Line], width: int) -> bool:
     if len(lines) == 1 and len(row) >= width:
         return False
     first, last = (line or "" for _, line in (lines[0], lines[-1]))
-    is_indented = width == 2 and last.startswith("\t")  # a paragraph within a cell
+    is_indented = len(row) == width and last.startswith("\t")  # a paragraph within a cell
     return first.count("\t") == last.count("\t") == width - 1 > 0 and not is_indented
 
 

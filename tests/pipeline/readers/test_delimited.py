@@ -1,16 +1,22 @@
 import csv
 import io
+import re
 
 import pytest
-from hypothesis import HealthCheck, given, settings
+from hypothesis import HealthCheck, assume, example, given, settings
 from hypothesis import strategies as st
 
 CELLS = st.text("ab ,;|\t\"'\\\né", min_size=1).map(lambda cell: f"x{cell}")
+# Under a bare header, such a cell has the bytes of unquoted TSV rows with two stray quotes, and is read as those.
+LIKE_WHOLE_ROWS = re.compile(r"[^\t\n]*\n(.*\n)*[^\t\n]+(\t[^\t\n]*){2}")
 
 
 @settings(max_examples=150, suppress_health_check=[HealthCheck.function_scoped_fixture])
 @given(st.lists(CELLS, min_size=1, max_size=4), st.sampled_from(",;\t|"), st.sampled_from([0, csv.QUOTE_ALL]))
+@example(["x\n\t\t"], "\t", 0)
+@example(["x\na\tb\tc"], "\t", csv.QUOTE_ALL)
 def test_whatever_a_csv_writer_wrote_is_read_back(read, texts, separator, quoting):
+    assume(separator != "\t" or quoting or not any(map(LIKE_WHOLE_ROWS.fullmatch, texts)))
     file = io.StringIO()
     rows = [("Cost, net", "Author's note", "Text"), *((1, 2, text) for text in texts)]
     csv.writer(file, delimiter=separator, quoting=quoting).writerows(rows)
