@@ -2,6 +2,7 @@
 
 import gzip
 import io
+import json
 import os
 import re
 import shlex
@@ -15,6 +16,7 @@ from importlib import import_module
 from importlib.util import find_spec
 from pathlib import Path
 
+import pyarrow.parquet as pq
 import pytest
 from markdown_it import MarkdownIt
 
@@ -215,6 +217,17 @@ def test_every_command_option_and_public_name_is_in_the_manual():
         assert {name for name in names if "." not in name} == set(import_module(package).__all__)
         for module, _, name in (f"{package}.{name}".rpartition(".") for name in names if "." in name):
             assert name in import_module(module).__all__
+
+
+def test_every_column_and_key_of_a_run_is_in_the_manual(example_folder):
+    run, tables = example_folder / "run", (ROOT / "docs/tables.md").read_text(encoding="utf-8")
+    for name in ("documents", "claims", "edges", "concepts", "rejects"):
+        section = tables.partition(f"\n## {name.title()}\n")[2].partition("\n## ")[0].replace("meta_*", "meta_year")
+        assert set(pq.read_table(run / name).column_names) <= set(re.findall(r"`(\w+)`", section))
+    manifest = json.loads((run / "manifest.json").read_bytes())
+    parts = [manifest, *(manifest[key] for key in ("model", "options", "counts", "timings"))]
+    parts += [*manifest["timings"].values(), *manifest["inputs"], *manifest["shards"].values()]
+    assert set().union(*parts) <= {word for span in spans(ROOT / "docs/mining.md") for word in span.split(".")}
 
 
 def links(page):
