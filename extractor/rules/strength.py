@@ -50,7 +50,7 @@ def _read_claims(run: str) -> Iterator[tuple[str, str]]:
 
     if not run:
         raise ExtractorError(f"rules.strengths is not set, and causal strength is counted in a run's claims: {REMEDY}")
-    if not (folder := Path(run).expanduser() / "claims").is_dir():
+    if not (folder := Path(run).absolute() / "claims").is_dir():
         raise ExtractorError(f"rules.strengths is {run!r}, which has no claims/ folder: {REMEDY}")
     columns, stated = (
         ["sentence", "cause", "effect"],
