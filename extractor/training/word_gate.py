@@ -15,7 +15,7 @@ from causemine.extractor.word_gate import SPREAD, WordGate, load_word_gate, neig
 
 SIZE, FILTERS, HIDDEN = 16, 96, 32
 EPOCHS, BATCH_TOKENS, RATE = 3, 4000, 6e-3
-ADAPTING_BATCH_TOKENS, ADAPTING_RATE = 500, 3e-2
+ADAPTING_BATCH_TOKENS, ADAPTING_RATE = 500, 0.1
 FEWEST_STEPS = 200
 
 
