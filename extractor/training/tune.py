@@ -17,6 +17,7 @@ from causemine.extractor.runtime.confidence import read_pairs
 
 FEWEST_OF_EACH = 30  # right and wrong claims; with fewer, the fit would be noise
 OPEN = -1e9
+GATE_MARGIN = 8.0  # logits, over the root of the claims seen: a few say little about the lowest that are to come
 LIKELY_CHANGE = np.array([0.3, 1.0])  # of a fine-tuned model's slope and shift: a normal prior's deviations
 
 
@@ -64,7 +65,9 @@ def tune(model: Model, held_out: Sequence[LabelledSentence], gate_recall: Sequen
     for depth, recall in zip(depths, gate_recall, strict=False):
         place = [0, *sorted(recipe.encoder.gates)].index(depth)
         least = round(float(np.quantile(reaching[:, place], 1 - recall)), 3) if len(reaching) else OPEN
-        gates[str(depth)] = least = min(least, untuned.gates.get(str(depth), least))
+        if str(depth) in untuned.gates:
+            least = min(round(least - GATE_MARGIN / max(len(reaching), 1) ** 0.5, 3), untuned.gates[str(depth)])
+        gates[str(depth)] = least
         reaching = reaching[reaching[:, place] >= least - 1e-3]
     return Tuning(untuned.depth, gates, calibration, threshold)
 
