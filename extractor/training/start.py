@@ -14,9 +14,11 @@ from causemine.extractor.training.pretrained import load_transformer
 from causemine.extractor.weights import load_weights, transitions
 
 
-def load_encoder(recipe: Recipe, texts: Sequence[str], base: Model | None) -> tuple[nn.Module, EncoderShape, Tokeniser]:
+def load_start(recipe: Recipe, texts: Sequence[str], base: Model | None) -> tuple[nn.Module, EncoderShape, Tokeniser]:
+    """The whole objective of `base`, or else a pretrained encoder, which `with_heads` makes into one."""
     if base:
-        return load_tagger(base, load_weights(base.folder)).encoder, base.shape, load_tokeniser(base)
+        weights = load_weights(base.folder)
+        return Objective(load_tagger(base, weights), recipe, transitions(weights)), base.shape, load_tokeniser(base)
     if recipe.encoder.name:
         return load_transformer(recipe.encoder)
     from causemine.extractor.training.pretrained_words import load_words
@@ -24,8 +26,5 @@ def load_encoder(recipe: Recipe, texts: Sequence[str], base: Model | None) -> tu
     return load_words(recipe, texts)
 
 
-def start_objective(recipe: Recipe, shape: EncoderShape, encoder: nn.Module, base: Model | None) -> Objective:
-    if not base:
-        return Objective(Tagger(recipe, shape, encoder), recipe)
-    weights = load_weights(base.folder)
-    return Objective(load_tagger(base, weights), recipe, transitions(weights))
+def with_heads(start: nn.Module, recipe: Recipe, shape: EncoderShape) -> Objective:
+    return start if isinstance(start, Objective) else Objective(Tagger(recipe, shape, start), recipe)

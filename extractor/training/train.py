@@ -24,7 +24,7 @@ from causemine.extractor.training.loop import fit
 from causemine.extractor.training.rehearsal import rehearsals
 from causemine.extractor.training.span_loss import longest_span
 from causemine.extractor.training.split import for_epoch, hold_out
-from causemine.extractor.training.start import load_encoder, start_objective
+from causemine.extractor.training.start import load_start, with_heads
 
 CHECKPOINT = "checkpoint.pt"
 
@@ -82,7 +82,7 @@ def _train_network(
     device: str,
 ) -> tuple[Model, dict[str, Tuning], dict[str, float], str]:
     torch.manual_seed(recipe.training.seed)
-    encoder, shape, tokeniser = load_encoder(recipe, [sentence.text for sentence in training], base)
+    start, shape, tokeniser = load_start(recipe, [sentence.text for sentence in training], base)
     rehearsed = rehearsals(base, recipe.training)
     windows = examples_by_sentence([*training, *chain(*rehearsed)], tokeniser, recipe)
     examples = [example for sentence in (*latest(training), *rehearsed[0]) for example in windows[sentence]]
@@ -99,7 +99,7 @@ def _train_network(
     ]
     if recipe.heads.output == "spans" and not recipe.heads.longest_span:
         recipe = replace(recipe, heads=replace(recipe.heads, longest_span=longest_span(examples)))
-    objective = start_objective(recipe, shape, encoder, base).to(device)
+    objective = with_heads(start, recipe, shape).to(device)
     model = Model(str(out), out, recipe, shape, Tuning(shape.layers, {}, {}))
     out.mkdir(parents=True, exist_ok=True)
     score = partial(score_unquantised, model, objective, tokeniser, held_out)
