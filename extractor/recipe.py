@@ -89,6 +89,7 @@ class Training:
     empty_shares: tuple[float, ...] = ()
     repeat_shares: tuple[float, ...] = ()
     weight_decay: float = 0.01
+    averaged_share: float = 0.0
     early_exit_weight: float = 0.4
     gate_weight: float = 0.5
     pair_weight: float = 2.0
@@ -130,6 +131,8 @@ class Recipe:
             raise ValueError("give exactly one of encoder.name, words.vectors and rules.filter")
         if not (training.epochs and training.batch_tokens and training.warmup < 1):
             raise ValueError("epochs and batch_tokens must be above 0, and warmup below 1")
+        if training.averaged_share > 1 or (training.averaged_share and training.patience):
+            raise ValueError("averaged_share must be from 0 to 1, and 0 with patience, which keeps one epoch's weights")
         by_epoch = (training.rate_shares, training.empty_shares, training.repeat_shares)
         if set(map(len, by_epoch)) - {0, 1, training.epochs}:
             raise ValueError("rate_shares, empty_shares and repeat_shares need one value, or one for each epoch")

@@ -21,7 +21,7 @@ def write_card(
     corpora = Counter("written" if sentence.sampled == "written" else sentence.corpus for sentence in training)
     lines = [
         "# A causemine model",
-        f"\nTrained from {origin} by `{RECIPE}`." + (f" The weights are those of {epochs}." if epochs else ""),
+        f"\nTrained from {origin} by `{RECIPE}`." + (f" The weights are {epochs}." if epochs else ""),
         "\n| corpus | training sentences |\n| --- | --- |",
         *(f"| {corpus} | {count:,} |" for corpus, count in corpora.most_common()),
     ]

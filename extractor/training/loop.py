@@ -22,6 +22,7 @@ from causemine.extractor.training.objective import Objective
 from causemine.extractor.training.optimiser import make_optimiser, rate_share
 
 CHECKPOINT_SECONDS = 120
+AVERAGED_EVERY = 8  # batches; neighbouring states hardly differ
 
 
 @dataclass
@@ -31,12 +32,21 @@ class Progress:
     loss: float = 0.0  # summed over the epoch's batches so far
     losses: list[float] = field(default_factory=list)  # of each finished epoch
     scores: list[float] = field(default_factory=list)  # on the held-out sentences, where the recipe has patience
-    best: dict[str, Tensor] = field(default_factory=dict)
+    kept: dict[str, Tensor] = field(default_factory=dict)  # the weights to end with: the best epoch's, or a mean
+    averaged: int = 0  # how many states that mean is of
 
     @property
     def kept_epoch(self) -> int:
         """Counted from 1. Of equal scores the later wins, so that a start with nothing found does not end training."""
         return len(self.losses) - int(np.argmax(self.scores[::-1] or [0]))
+
+    def add_to_mean(self, weights: dict[str, Tensor]) -> None:
+        self.averaged += 1
+        for name, weight in weights.items():
+            if name in self.kept:
+                self.kept[name].lerp_(weight.detach(), 1 / self.averaged)
+            else:
+                self.kept[name] = weight.detach().clone()
 
     def halvings(self, after: int) -> int:
         count, stale, lowest = 0, 0, np.inf
@@ -56,7 +66,7 @@ def fit(
     score: Callable[[], float],
     origin: object,
 ) -> Progress:
-    """Train on each epoch's examples in turn. With patience, end with the weights that `score` liked best.
+    """Train on each epoch's examples in turn. End with the last weights, their mean, or those that `score` liked best.
 
     A checkpoint is taken up only if the recipe, the examples and `origin`, which is all else that counts, are the same.
     """
@@ -88,7 +98,8 @@ def fit(
             if time.monotonic() - saved_at > CHECKPOINT_SECONDS:
                 save()
                 saved_at = time.monotonic()
-            share = rate_share((epoch + (progress.batch + 0.5) / len(plan)) / len(epochs), settings) / 2**annealed
+            elapsed = (epoch + (progress.batch + 0.5) / len(plan)) / len(epochs)
+            share = rate_share(elapsed, settings) / 2**annealed
             for group, peak in zip(optimiser.param_groups, peaks, strict=True):
                 group["lr"] = peak * share
             # Seeding each step makes dropout independent of where a run was resumed.
@@ -100,6 +111,8 @@ def fit(
                 raise ExtractorError(f"training diverged in {label}: lower the recipe's rates")
             optimiser.step()
             optimiser.zero_grad()
+            if elapsed > 1 - settings.averaged_share and progress.batch % AVERAGED_EVERY == 0:
+                progress.add_to_mean(trained)
             progress.batch, progress.loss = progress.batch + 1, progress.loss + loss.item()
             bar.set_postfix(loss=f"{progress.loss / progress.batch:.2f}", refresh=False)
         progress.losses.append(progress.loss / max(progress.batch, 1))
@@ -108,9 +121,9 @@ def fit(
             progress.scores.append(score())
             print(f"{label}: held-out {settings.measure} F1 {progress.scores[-1]:.3f}", file=sys.stderr)
             if progress.kept_epoch == epoch + 1:
-                progress.best = {name: weight.detach().clone() for name, weight in trained.items()}
+                progress.kept = {name: weight.detach().clone() for name, weight in trained.items()}
     save()
-    objective.load_state_dict(progress.best, strict=False)
+    objective.load_state_dict(progress.kept, strict=False)
     objective.eval()
     return progress
 

@@ -106,7 +106,10 @@ def _train_network(
     progress = fit(objective, recipe, epochs, tokeniser, out / CHECKPOINT, score, (base and base.hash, held_out))
     write_network(model, objective.cpu(), examples, tokeniser, base)
     exits, figures = tune_exits(model, objective, tokeniser, held_out, base)
-    return model, exits, figures, f"epoch {progress.kept_epoch} of {len(progress.losses)}"
+    kept = f"those of epoch {progress.kept_epoch} of {len(progress.losses)}"
+    if progress.averaged:
+        kept = f"the mean over the last {recipe.training.averaged_share:.0%} of {len(progress.losses)} epochs"
+    return model, exits, figures, kept
 
 
 def _check_out(out: Path, *, resumes: bool) -> None:

@@ -1,6 +1,7 @@
 import json
 import shutil
 
+import numpy as np
 import pytest
 
 from causemine.extractor import Extractor, ExtractorError
@@ -45,8 +46,10 @@ def test_a_recipe_learns_and_its_folder_runs_on_both_backends(recipe, tiny_corpu
         assert count_matches(sentences, predictions).f1 > 0.95
 
 
-def test_an_interrupted_training_ends_with_the_same_weights(recipe, tiny_corpus, tmp_path, monkeypatch):
+@pytest.mark.parametrize("averaged_share", [0, 0.9])
+def test_an_interrupted_training_ends_with_the_same_weights(recipe, tiny_corpus, tmp_path, monkeypatch, averaged_share):
     path, collate, steps = recipe(WITH_PAIRS, epochs=3), loop.collate, iter(range(14))
+    path.write_text(path.read_text().replace("[training]", f"[training]\naveraged_share = {averaged_share}"))
     train(load_recipe(path), tiny_corpus(), tmp_path / "whole", device="cpu")
 
     def collate_until_interrupted(*arguments):
@@ -109,6 +112,21 @@ def test_training_stops_when_patience_runs_out_and_keeps_the_best_epoch(recipe, 
     assert load_weights(model.folder)["exits.2.tags.bias"].tolist() == weights[1] != weights[3]
 
 
+def test_training_can_end_with_the_mean_of_its_later_weights(recipe, tiny_corpus, tmp_path, monkeypatch):
+    seen, add_to_mean = [], loop.Progress.add_to_mean
+
+    def record(progress, weights):
+        seen.append((len(progress.losses), weights["tagger.exits.2.tags.bias"].tolist()))
+        add_to_mean(progress, weights)
+
+    monkeypatch.setattr(loop.Progress, "add_to_mean", record)
+    model = train(load_recipe(recipe("", epochs=6), ["training.averaged_share=0.5"]), tiny_corpus(), tmp_path / "m")
+    epochs, biases = zip(*seen, strict=True)
+    assert set(epochs) == {3, 4, 5}
+    assert load_weights(model.folder)["exits.2.tags.bias"] == pytest.approx(np.mean(biases, axis=0), abs=1e-6)
+    assert np.ptp(biases, axis=0).max() > 1e-3
+
+
 def test_rates_halve_when_the_loss_has_not_fallen_for_more_epochs_than_allowed():
     losses = [5, 4, 4.5, 4.2, 4.1, 3, 3.5, 3.4]
     assert [loop.Progress("", losses=losses[:epochs]).halvings(2) for epochs in (4, 5, 8)] == [0, 1, 1]
@@ -121,6 +139,7 @@ def test_rates_halve_when_the_loss_has_not_fallen_for_more_epochs_than_allowed()
         ("[encoder]\nname = 3", "name = 3 must be of type str"),
         ("[heads]\npair_size = 8", "exactly one of"),
         ("[encoder]\nname = 'x'\n[training]\nepochs = 0", "epochs"),
+        ("[encoder]\nname = 'x'\n[training]\naveraged_share = 0.5\npatience = 2", "0 with patience"),
         ("[encoder", "recipe"),
     ],
 )
