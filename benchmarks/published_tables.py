@@ -3,6 +3,7 @@
 import json
 import re
 from collections.abc import Iterator
+from itertools import pairwise
 from pathlib import Path
 from statistics import mean, stdev
 
@@ -63,8 +64,12 @@ def spans(found: list[dict], prefix: str = "") -> str:
 
 
 def settings(run: dict) -> str:
-    """Those that differ from the recipe, other than the embeddings."""
-    given = [option for option in run["options"] if option.startswith(("training.", "encoder.", "heads."))]
+    """The model that it starts from, and the settings that differ from the recipe, other than the embeddings."""
+    given = [
+        f"--from {value}" if flag == "--from" else value
+        for flag, value in pairwise(run["options"])
+        if flag == "--from" or value.startswith(("training.", "encoder.", "heads."))
+    ]
     return ", ".join(f"`{option}`" for option in given)
 
 
@@ -92,7 +97,7 @@ def scite_tags() -> Iterator[list[str]]:
 
 
 def study_systems() -> Iterator[list[str]]:
-    yield ["set", "recipe", "published", "ours", "without seen sentences", "core-minutes", "`--set`"]
+    yield ["set", "recipe", "published", "ours", "without seen sentences", "core-minutes", "`--from`, `--set`"]
     for place, (name, title) in enumerate(SETS.items()):
         for recipe, published in STUDY.items():
             row = [title, f"`{recipe}`", published[place]]
