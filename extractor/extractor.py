@@ -11,6 +11,7 @@ from causemine.extractor.runtime.backend import Backend, resolve_device
 from causemine.extractor.runtime.cascade import Cascade, PairFinder
 from causemine.extractor.runtime.claims import find_claims
 from causemine.extractor.runtime.prepare import Prepared, Preparer
+from causemine.extractor.runtime.voting import vote
 from causemine.extractor.weights import Weights, load_weights
 
 CHARACTERS_AT_ONCE = 4_000_000
@@ -48,6 +49,9 @@ class Extractor:
         else:
             backend = backend or self._backend(weights, threads)
             self.cascade = Cascade(self.model, backend, self.preparer.tokeniser, gate=gate)
+        self._other_voters = [
+            Extractor(voter, device=self.device, threads=threads, gate=gate) for voter in self.model.other_voters
+        ]
 
     def extract(self, sentences: Iterable[str]) -> list[list[Claim]]:
         """For each sentence, the claims that pass the confidence threshold and have no vague side."""
@@ -59,7 +63,9 @@ class Extractor:
             raise ExtractorError("got one string: give a list of sentences, such as [text]")
         if not isinstance(sentences, Prepared):
             return [claims for part in _parts(sentences) for claims in self.candidates(self.preparer.prepare(part))]
-        return find_claims(self.model, self.preparer.tokeniser, sentences, self.cascade.run(sentences))
+        found = find_claims(self.model, self.preparer.tokeniser, sentences, self.cascade.run(sentences))
+        others = [voter.candidates(sentences) for voter in self._other_voters]
+        return list(map(vote, zip(found, *others, strict=True))) if others else found
 
     def _backend(self, weights: Weights, threads: int | None) -> Backend:
         if self.device == "cpu" and self.model.recipe.runs_in_int8:

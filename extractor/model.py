@@ -38,13 +38,24 @@ class Model:
         return self.tuning.min_confidence
 
     @cached_property
+    def other_voters(self) -> list["Model"]:
+        return [open_model(folder) for folder in voter_folders(self.folder, self.recipe)]
+
+    @cached_property
     def hash(self) -> str:
         """Changes whenever the model's claims could."""
         digest = hashlib.sha256(repr(self.tuning).encode())
         for name in (RECIPE, TOKENIZER, WEIGHTS):
             with (self.folder / name).open("rb") as file:
                 digest.update(hashlib.file_digest(file, "sha256").digest())
+        for voter in self.other_voters:
+            digest.update(voter.hash.encode())
         return digest.hexdigest()
+
+
+def voter_folders(folder: Path, recipe: Recipe) -> list[Path]:
+    """Those of all voters but the last, which is the model in `folder` itself."""
+    return [folder / f"voter-{number}" for number in range(1, recipe.training.voters)]
 
 
 def open_model(name: str | Path | Model = "default") -> Model:

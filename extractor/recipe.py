@@ -90,6 +90,7 @@ class Training:
     repeat_shares: tuple[float, ...] = ()
     weight_decay: float = 0.01
     averaged_share: float = 0.0
+    voters: int = 1
     early_exit_weight: float = 0.4
     gate_weight: float = 0.5
     pair_weight: float = 2.0
@@ -133,6 +134,10 @@ class Recipe:
             raise ValueError("epochs and batch_tokens must be above 0, and warmup below 1")
         if training.averaged_share > 1 or (training.averaged_share and training.patience):
             raise ValueError("averaged_share must be from 0 to 1, and 0 with patience, which keeps one epoch's weights")
+        if training.voters != 1 and (training.voters % 2 == 0 or not encoder.name):
+            raise ValueError("voters must be an odd number, and more than one need a transformer: give encoder.name")
+        if training.voters > 1 and (decoding.calibrate or decoding.word_gate or encoder.early_exit):
+            raise ValueError("several voters cannot have calibrate, word_gate or early_exit")
         by_epoch = (training.rate_shares, training.empty_shares, training.repeat_shares)
         if set(map(len, by_epoch)) - {0, 1, training.epochs}:
             raise ValueError("rate_shares, empty_shares and repeat_shares need one value, or one for each epoch")

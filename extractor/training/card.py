@@ -22,6 +22,8 @@ def write_card(
     lines = [
         "# A causemine model",
         f"\nTrained from {origin} by `{RECIPE}`." + (f" The weights are {epochs}." if epochs else ""),
+        *[f"It votes with the models in the {recipe.training.voters - 1} `voter-` folders."]
+        * (recipe.training.voters > 1),
         "\n| corpus | training sentences |\n| --- | --- |",
         *(f"| {corpus} | {count:,} |" for corpus, count in corpora.most_common()),
     ]

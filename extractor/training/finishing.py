@@ -10,6 +10,7 @@ from causemine.extractor.claim import LabelledSentence
 from causemine.extractor.evaluation.measures import MEASURES
 from causemine.extractor.extractor import Extractor, accepted
 from causemine.extractor.model import TOKENIZER, WEIGHTS, Model, Tuning, read_exits
+from causemine.extractor.recipe import Recipe
 from causemine.extractor.runtime.cascade import Cascade
 from causemine.extractor.runtime.claims import find_claims
 from causemine.extractor.runtime.prepare import Preparer
@@ -45,6 +46,11 @@ def write_network(
     tokeniser.tokenizer.save(str(model.folder / TOKENIZER), pretty=False)
 
 
+def untuned_exit(recipe: Recipe, base: Model | None, variant: str, depth: int) -> Tuning:
+    priors = read_exits(base.folder) if base else {}
+    return priors.get(variant, Tuning(depth, {}, {}, UNTUNED_THRESHOLD * bool(recipe.heads.pair_size)))
+
+
 def tune_exits(
     model: Model, objective: Objective, tokeniser: Tokeniser, held_out: Sequence[LabelledSentence], base: Model | None
 ) -> tuple[dict[str, Tuning], dict[str, float]]:
@@ -53,9 +59,9 @@ def tune_exits(
     targets = {"default": (model.shape.layers, decoding.gate_recall, decoding.precision)}
     if early := recipe.encoder.early_exit:
         targets["fast"] = (early, decoding.fast_gate_recall, decoding.fast_precision)
-    exits, figures, priors = {}, {}, read_exits(base.folder) if base else {}
+    exits, figures = {}, {}
     for variant, (depth, gate_recall, precision) in targets.items():
-        exits[variant] = priors.get(variant, Tuning(depth, {}, {}, UNTUNED_THRESHOLD * bool(recipe.heads.pair_size)))
+        exits[variant] = untuned_exit(recipe, base, variant, depth)
         if not held_out:
             continue
         if decoding.calibrate:
@@ -68,7 +74,7 @@ def tune_exits(
         tuned = replace(model, tuning=exits[variant])
         predictions = Extractor(tuned, device="cpu").extract(sentence.text for sentence in held_out)
         figures[variant] = MEASURES[recipe.training.measure](held_out, predictions).f1
-        if recipe.runs_in_int8:
+        if recipe.runs_in_int8 and recipe.training.voters == 1:
             figures[f"{variant}, unquantised and ungated"] = score_unquantised(tuned, objective, tokeniser, held_out)
     return exits, figures
 

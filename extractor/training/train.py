@@ -19,12 +19,13 @@ from causemine.extractor.recipe_files import as_tables, load_recipe
 from causemine.extractor.runtime.backend import resolve_device
 from causemine.extractor.training.card import write_card
 from causemine.extractor.training.examples import examples_by_sentence
-from causemine.extractor.training.finishing import score_unquantised, tune_exits, write_network
+from causemine.extractor.training.finishing import score_unquantised, tune_exits, untuned_exit, write_network
 from causemine.extractor.training.loop import fit
 from causemine.extractor.training.rehearsal import rehearsals
 from causemine.extractor.training.span_loss import longest_span
 from causemine.extractor.training.split import for_epoch, hold_out
 from causemine.extractor.training.start import load_start, with_heads
+from causemine.extractor.training.voters import BEGUN, train_voters
 
 CHECKPOINT = "checkpoint.pt"
 
@@ -33,6 +34,8 @@ def fine_tuning_recipe(base: Model, name_or_path: str | Path, changes: Sequence[
     """The parts and the decoding of `base`, trained as the named recipe says."""
     if base.recipe.rules.filter:
         raise ExtractorError(f"{base.name} is made of rules, and has no weights to fine-tune: leave out --from")
+    if base.other_voters:
+        raise ExtractorError(f"{base.name} has several voters: fine-tune one of them, such as {base.name}/voter-1")
     recipe = load_recipe(name_or_path, changes, base=replace(base.recipe, training=Training()))
     decoding = replace(base.recipe.decoding, word_gate=recipe.decoding.word_gate)
     if replace(recipe, training=base.recipe.training, decoding=decoding) != base.recipe:
@@ -53,7 +56,7 @@ def train(
 ) -> Model:
     """Train into `out`, or carry on there if an earlier call was stopped. `base` is a model to fine-tune."""
     device = resolve_device(device)
-    _check_out(out, resumes=not recipe.rules.filter)
+    _check_out(out, recipe)
     training, held_out = (list(sentences), latest(validation)) if validation else hold_out(sentences, recipe.training)
     if not any(sentence.claims for sentence in training):
         raise ExtractorError("the training data holds no claim: check its `claims` fields")
@@ -65,11 +68,18 @@ def train(
         model, figures = train_rules(recipe, latest(training), held_out, out)
         exits, epochs = {"default": model.tuning}, ""
     else:
+        train_voters(
+            recipe,
+            out,
+            (sentences, validation, base and base.hash),
+            lambda voter, folder: train(voter, sentences, folder, validation=validation, base=base, device=device),
+        )
         model, exits, figures, epochs = _train_network(recipe, training, held_out, out, base, device)
     (out / RECIPE).write_text(tomli_w.dumps(as_tables(model.recipe)), encoding="utf-8")
     write_card(model, base, latest(training), epochs, len(held_out), figures)
     write_settings(out, model.shape, exits)
-    (out / CHECKPOINT).unlink(missing_ok=True)
+    for name in (CHECKPOINT, BEGUN):
+        (out / name).unlink(missing_ok=True)
     return open_model(out)
 
 
@@ -100,7 +110,7 @@ def _train_network(
     if recipe.heads.output == "spans" and not recipe.heads.longest_span:
         recipe = replace(recipe, heads=replace(recipe.heads, longest_span=longest_span(examples)))
     objective = with_heads(start, recipe, shape).to(device)
-    model = Model(str(out), out, recipe, shape, Tuning(shape.layers, {}, {}))
+    model = Model(str(out), out, recipe, shape, untuned_exit(recipe, base, "default", shape.layers))
     out.mkdir(parents=True, exist_ok=True)
     score = partial(score_unquantised, model, objective, tokeniser, held_out)
     progress = fit(objective, recipe, epochs, tokeniser, out / CHECKPOINT, score, (base and base.hash, held_out))
@@ -112,8 +122,9 @@ def _train_network(
     return model, exits, figures, kept
 
 
-def _check_out(out: Path, *, resumes: bool) -> None:
-    if not out.exists() or (resumes and (out / CHECKPOINT).exists()):
+def _check_out(out: Path, recipe: Recipe) -> None:
+    unfinished = out / (BEGUN if recipe.training.voters > 1 else CHECKPOINT)
+    if not out.exists() or (not recipe.rules.filter and unfinished.exists()):
         return
     if (out / SETTINGS).exists():
         raise ExtractorError(f"{out} already holds a trained model: choose a new --out, or delete it first")

@@ -40,6 +40,8 @@ def test_a_recipe_extends_another_and_changes_overrule_both(tmp_path):
         ("extends = 'scite'", "encoder.frozen_layers=2", "need a transformer"),
         ("extends = 'default'", "words.characters=cnn", "needs words.vectors"),
         ("extends = 'spert'", "heads.lstm_size=8", "no other layers"),
+        ("extends = 'scite-best'", "training.voters=2", "odd number"),
+        ("extends = 'default'", "training.voters=3", "cannot have calibrate"),
         ("extends = 'default'", "seed=1", "section.setting=value"),
         ("extends = 'default'", "heads.scheme=bio", "must be one of 'causality'"),
         ("extends = 'default'", "encoder.gates=2", "must be of type list"),

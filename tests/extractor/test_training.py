@@ -112,6 +112,16 @@ def test_training_stops_when_patience_runs_out_and_keeps_the_best_epoch(recipe, 
     assert load_weights(model.folder)["exits.2.tags.bias"].tolist() == weights[1] != weights[3]
 
 
+def test_epochs_are_compared_without_the_pairs_that_the_classifier_rejects(recipe, tiny_corpus, tmp_path, monkeypatch):
+    thresholds = []
+    monkeypatch.setattr(
+        "causemine.extractor.training.train.score_unquantised",
+        lambda model, *_: thresholds.append(model.min_confidence) or 0.5,
+    )
+    train(load_recipe(recipe(WITH_PAIRS, epochs=1), ["training.patience=1"]), tiny_corpus(), tmp_path / "model")
+    assert thresholds == [finishing.UNTUNED_THRESHOLD]
+
+
 def test_training_can_end_with_the_mean_of_its_later_weights(recipe, tiny_corpus, tmp_path, monkeypatch):
     seen, add_to_mean = [], loop.Progress.add_to_mean
 
