@@ -36,6 +36,21 @@ def test_candidates_keep_vague_claims():
 
 
 @pytest.mark.parametrize(
+    ("sentence", "relation"),
+    [
+        ("The new cream improved itching within three days.", "reduces"),
+        ("The new cream improved skin hydration within three days.", "causes"),
+        ("Night shifts worsen memory.", "reduces"),
+        ("Night shifts worsen migraine.", "causes"),
+        ("Exports dropped in May, weighed down by a strong franc.", "causes"),
+        ("Exports were weighed down by a strong franc.", "reduces"),
+    ],
+)
+def test_a_sign_follows_what_is_changed(extractor, sentence, relation):
+    assert [claim.relation for claim in extractor.extract([sentence])[0]] == [relation]
+
+
+@pytest.mark.parametrize(
     "respell",
     [
         str.upper,
