@@ -5,7 +5,7 @@ import io
 import pickle
 import sys
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -40,7 +40,7 @@ class Progress:
         """Counted from 1. Of equal scores the later wins, so that a start with nothing found does not end training."""
         return len(self.losses) - int(np.argmax(self.scores[::-1] or [0]))
 
-    def add_to_mean(self, weights: dict[str, Tensor]) -> None:
+    def add_to_mean(self, weights: Mapping[str, Tensor]) -> None:
         self.averaged += 1
         for name, weight in weights.items():
             if name in self.kept:
