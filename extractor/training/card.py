@@ -19,11 +19,11 @@ def write_card(
     pretrained = [recipe.encoder.name, recipe.words.vectors, *recipe.words.flair, recipe.words.transformer]
     origin = ", ".join(f"`{name}`" for name in ([base.name] if base else pretrained) if name) or "patterns"
     corpora = Counter("written" if sentence.sampled == "written" else sentence.corpus for sentence in training)
+    others = recipe.training.voters - 1
     lines = [
         "# A causemine model",
         f"\nTrained from {origin} by `{RECIPE}`." + (f" The weights are {epochs}." if epochs else ""),
-        *[f"It votes with the models in the {recipe.training.voters - 1} `voter-` folders."]
-        * (recipe.training.voters > 1),
+        *([f"It votes with the models in the {others} `voter-` folders."] if others else []),
         "\n| corpus | training sentences |\n| --- | --- |",
         *(f"| {corpus} | {count:,} |" for corpus, count in corpora.most_common()),
     ]

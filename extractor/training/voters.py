@@ -1,4 +1,4 @@
-"""The further networks of a recipe with several voters. Each is a whole model, in a folder inside the first one's."""
+"""The further networks of a recipe with several voters. Each is a whole model, in a folder inside the last one's."""
 
 import hashlib
 import sys

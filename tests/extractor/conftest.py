@@ -101,6 +101,7 @@ def check_recipe(tiny_corpus, tmp_path, monkeypatch):
         model = training.train(load_recipe(name, changes), sentences, tmp_path / "model", device="cpu")
         endings = {path.suffix for path in model.folder.rglob("*.*")}
         assert endings <= {".json", ".md", ".onnx", ".safetensors", ".toml", ".weights"}
+        assert len(networks) == model.recipe.training.voters
         texts, network = [sentence.text for sentence in sentences], networks[-1]
         in_memory = TorchBackend(network.tagger, network.transitions(), model.tuning.depth, "cpu")
         before, after = (Extractor(model, device="cpu", backend=b).extract(texts) for b in (in_memory, None))
